@@ -1,0 +1,73 @@
+// What this build runs on, and the standard headers that every lesson needs.
+#ifndef LAB_BACKEND_H
+#define LAB_BACKEND_H
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+// LAB_CUDA: the CUDA runtime is there, real or simulated. LAB_SIMULATED: kernels run on the CPU.
+#if defined(__CUDA_SIM__)
+#define LAB_BACKEND "sim"
+#define LAB_CUDA 1
+#define LAB_SIMULATED 1
+#elif defined(__CUDACC__)
+#define LAB_BACKEND "gpu"
+#define LAB_CUDA 1
+#define LAB_SIMULATED 0
+#else
+#define LAB_BACKEND "cpu"
+#define LAB_CUDA 0
+#define LAB_SIMULATED 0
+#endif
+
+// LAB_CHECKED: a race and memory checker watches every access (`make CHECK=1`).
+#if defined(HAVE_CHECKER) || defined(__CUDA_SIM_CHECK__)
+#define LAB_CHECKED 1
+#else
+#define LAB_CHECKED 0
+#endif
+
+// Marks a function that both the host and a kernel may call, in a header that C also reads.
+#if LAB_CUDA
+#define LAB_HOST_DEVICE __host__ __device__
+#else
+#define LAB_HOST_DEVICE
+#endif
+
+// Picks a default size: `small` under a checker, and where a CPU stands in for the GPU.
+static inline int64_t lab_size(int64_t full, int64_t small) {
+#if !LAB_CUDA && defined(THRUST_DEVICE_SYSTEM)
+    const bool stand_in = true;
+#else
+    const bool stand_in = LAB_SIMULATED;
+#endif
+    return stand_in || LAB_CHECKED ? small : full;
+}
+
+static inline void lab_cpu_name(char *name, size_t size) {
+    char line[256];
+    snprintf(name, size, "CPU");
+    FILE *info = fopen("/proc/cpuinfo", "r");
+    if (!info) return;
+    while (fgets(line, sizeof line, info)) {
+        const char *colon = strstr(line, ": ");
+        if (strncmp(line, "model name", 10) != 0 || !colon) continue;
+        snprintf(name, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
+        break;
+    }
+    fclose(info);
+}
+
+#endif

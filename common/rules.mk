@@ -1,0 +1,106 @@
+# The rules behind every lesson directory. Its Makefile sets these, then includes this file:
+#
+#   ROOT         the relative path to the top of the project
+#   LESSONS      the names in course order; each is NAME.c, NAME.cu or NAME/main.{c,cu}
+#   THRUST       those .cu lessons that are pure Thrust, which a CPU runs through OpenMP
+#   COUNTED      those CUDA lessons that show the simulator's counts on a CPU
+#   NAME_USES    optional libraries and features, by their names in scripts/probe
+#   NAME_FLAGS   further flags, for every compiler; NAME_NVCCFLAGS, for nvcc alone
+
+include $(ROOT)/common/config.mk
+
+quote = '$(subst ','\'',$1)'
+source = $(firstword $(wildcard $1.c $1.cu $1/main.c $1/main.cu))
+probe = $(shell CC='$(CC)' CXX='$(CXX)' NVCC='$(NVCC)' PYTHON='$(PYTHON)' \
+                THRUST_DIR='$(THRUST_DIR)' sh $(ROOT)/scripts/probe $1)
+LESSONS := $(foreach name,$(LESSONS),$(if $(call source,$(name)),$(name)))
+
+# Each configuration has a folder of its own, so switching back costs nothing.
+CONFIG := $(CC) $(CXX) $(NVCC) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) $(WERROR)
+CONFIG_SUM := $(firstword $(shell echo $(call quote,$(CONFIG)) | cksum))
+BUILD := build/$(if $(CHECK),check,$(or $(GPU_ARCH),cpu))-$(CONFIG_SUM)
+
+WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
+NVCC_WARNINGS := -Xcompiler -Wall,-Wextra $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
+GENCODE := -gencode arch=$(subst sm_,compute_,$(GPU_ARCH)),code=$(GPU_ARCH)
+NVCC_ARCH := $(if $(filter sm_%,$(GPU_ARCH)),$(GENCODE),-arch=$(GPU_ARCH))
+HOST_OPENMP := $(if $(CHECK),archer,openmp)
+
+# One command for each kind of lesson. $1 is the lesson's name.
+command_c = $(CC) -std=c11 $(CFLAGS) $(WARNINGS) $(call source,$1) \
+    $(call probe,flags c $(HOST_OPENMP) $($1_USES)) -lm
+command_gpu = $(NVCC) -std=c++17 $(NVCCFLAGS) $(NVCC_ARCH) -lineinfo $(NVCC_WARNINGS) \
+    $(call source,$1) $($1_NVCCFLAGS) $(call probe,flags gpu $($1_USES))
+command_sim = $(ROOT)/scripts/simcc -std=c++17 $(CXXFLAGS) $(addprefix -Xcompiler ,$(WARNINGS)) \
+    $(if $(CHECK),--check,$(if $(filter $1,$(COUNTED)),--count)) $(call source,$1) \
+    $(call probe,flags sim $($1_USES))
+command_thrust = $(call thrust_on_cpu,$1,$(call probe,thrust))
+thrust_on_cpu = $(if $2,$(CXX) -std=c++17 $(CXXFLAGS) $(WARNINGS) -x c++ $(call source,$1) \
+    -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP -D__host__= -D__device__= -isystem $2 \
+    $(call probe,flags c++ $(HOST_OPENMP) $($1_USES)), \
+    $(CC) '-DLESSON="$(DIRECTORY)/$1"' $(ROOT)/common/unavailable.c -lm)
+
+kind = $(if $(filter %.c,$(call source,$1)),c,$(call kind_of_cu,$1))
+kind_of_cu = $(if $(GPU_ARCH),gpu,$(if $(filter $1,$(THRUST)),thrust,sim))
+command = $(strip $(call command_$(call kind,$1),$1) $($1_FLAGS) \
+    -MMD -MP -MF $(BUILD)/$1.d -MT $(BUILD)/$1 -o $(BUILD)/$1)
+DIRECTORY = $(shell top=$$(cd $(ROOT) && pwd -P); pwd -P | cut -b "$$(echo "$$top/" | wc -c | tr -d ' ')-")
+
+.PHONY: all run list paths clean FORCE $(LESSONS)
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: $(LESSONS)
+
+$(LESSONS): %: $(BUILD)/%
+	@mkdir -p bin; [ "$$(readlink bin/$@)" = ../$< ] || ln -sf ../$< bin/$@ || [ -x bin/$@ ]
+
+# NAME.cmd holds the command, and is rewritten only when that changes: a new flag or a newly
+# installed library then rebuilds the lesson.
+$(LESSONS:%=$(BUILD)/%.cmd): $(BUILD)/%.cmd: FORCE
+	@mkdir -p $(BUILD); line=$(call quote,$(call command,$*)); \
+	[ "$$(cat $@ 2>/dev/null)" = "$$line" ] || printf '%s\n' "$$line" > $@
+
+$(LESSONS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/%.cmd | $(if $(filter all-major,$(GPU_ARCH)),no-device)
+	@$(if $(V),cat $<,echo "  build $(DIRECTORY)/$*") >&2
+	@sh $<
+
+.PHONY: no-device
+no-device:
+	@echo "No GPU found: building CUDA for every major architecture. ARCH=sm_NN is faster." >&2
+
+-include $(wildcard $(BUILD)/*.d)
+
+# Status 77 is a skip, which the lesson has explained.
+run-%: %
+	@bin/$* $(ARGS) || { status=$$?; [ $$status = 77 ] || exit $$status; }
+
+run: $(LESSONS)
+	@failed=; for name in $(LESSONS); do \
+	    bin/$$name $(ARGS) || [ $$? = 77 ] || failed="$$failed $$name"; echo; done; \
+	[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
+
+ifeq ($(BACKEND),gpu)
+sanitize-%: %
+	for tool in memcheck racecheck; do \
+	    compute-sanitizer --tool $$tool --error-exitcode 66 bin/$* --reps 1 $(ARGS) || exit; done
+profile-%: %
+	ncu --clock-control none $(NCUFLAGS) bin/$* --reps 1 $(ARGS)
+else
+sanitize-%:
+	@$(MAKE) --no-print-directory CHECK=1 run-$*
+profile-%:
+	@SIM_PROFILE=1 $(MAKE) --no-print-directory CHECK=1 run-$*
+endif
+
+list:
+	@printf '%s\n' $(LESSONS)
+
+# For scripts: each lesson's name, kind, source and program in this configuration.
+paths:
+	@printf '%s %s %s %s\n' $(foreach name,$(LESSONS), \
+	    $(name) $(call kind,$(name)) $(call source,$(name)) $(BUILD)/$(name))
+
+clean:
+	rm -rf build bin

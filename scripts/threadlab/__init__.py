@@ -1,0 +1,1 @@
+"""The Python behind Threadlab's scripts. It runs lessons and reads their JSON."""
