@@ -54,6 +54,9 @@ static inline void lab_start(const char *lesson, int argc, char **argv) {
     if (lab.threads > omp_get_thread_limit()) lab.threads = omp_get_thread_limit();
 #endif
     lab_cpu_name(lab.device, sizeof lab.device);
+#ifdef CHECKER_MISSING
+    lab_unavailable(CHECKER_MISSING);
+#endif
 #if LAB_CUDA
     const char *problem = lab_find_gpu(lab.device, sizeof lab.device);
     if (problem) lab_unavailable(problem);
