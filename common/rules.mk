@@ -6,6 +6,7 @@
 #   COUNTED      those CUDA lessons that show the simulator's counts on a CPU
 #   NAME_USES    optional libraries and features, by their names in scripts/probe
 #   NAME_FLAGS   further flags, for every compiler; NAME_NVCCFLAGS, for nvcc alone
+#   OWN_RUN      set when the directory has a `run` rule of its own
 
 include $(ROOT)/common/config.mk
 
@@ -76,10 +77,12 @@ no-device:
 run-%: %
 	@bin/$* $(ARGS) || { status=$$?; [ $$status = 77 ] || exit $$status; }
 
+ifndef OWN_RUN
 run: $(LESSONS)
 	@failed=; for name in $(LESSONS); do \
 	    bin/$$name $(ARGS) || [ $$? = 77 ] || failed="$$failed $$name"; echo; done; \
 	[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
+endif
 
 ifeq ($(BACKEND),gpu)
 sanitize-%: %
