@@ -1,0 +1,9 @@
+reduce_USES := cub
+scan_USES := cub
+histogram_USES := cub
+row_sort_USES := cub
+blas_USES := cublas curand
+fft_USES := cufft fftw openmp
+sparse_USES := cusparse
+image_filter_USES := npp png
+COUNTED += transpose reduce scan compact histogram softmax row_sort sparse image_filter

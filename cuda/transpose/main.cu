@@ -1,0 +1,54 @@
+// A matrix transpose: no arithmetic at all, so it shows how memory likes to be used.
+//
+// Rows of the input are columns of the output, so one side or the other seems bound to be strided.
+// It moves the same bytes as a copy, and a copy is the limit. Each rung is a header in this folder,
+// to be read in the order below.
+//
+// Expect: the tile beats `naive`, padding beats the bank conflicts, and the top nears the copy.
+// Try:    --rows 8191 --cols 8193. Which rungs suffer when rows no longer start on a sector?
+// Build:  nvcc -O2 -arch=native main.cu
+#include "../../common/lab.h"
+#include "../../common/problems/copy_limit.h"
+#include "../../common/problems/device_array.h"
+
+#include "naive.h"
+#include "shared_tile.h"
+#include "padded_tile.h"
+
+// Each item of the input is its own index, modulo 2^32. It takes 4 bytes, as a float would.
+__host__ __device__ static inline unsigned index_of(int64_t i) { return (unsigned)i; }
+
+__host__ __device__ static inline unsigned transposed(int64_t i, int64_t rows, int64_t cols) {
+    return (unsigned)(i % rows * cols + i / rows);
+}
+
+static void row(const char *name, void rung(Matrices), Matrices m) {
+    if (!lab_row(name, LAB_STEP)) return;
+    int64_t n = m.rows * m.cols;
+    device_poison(m.out, n);
+    while (lab_repeat()) rung(m);
+    lab_equal("wrong", device_count_wrong<transposed>(m.out, n, m.rows, m.cols), 0);
+    if (n > 1) lab_equal("second", device_read(&m.out[1]), transposed(1, m.rows, m.cols));
+    lab_rate(2.0 * (double)n * sizeof(unsigned), "GB/s");
+}
+
+int main(int argc, char **argv) {
+    int64_t rows = lab_size(8192, 256), cols = lab_size(8192, 192);
+    lab_count("--rows", &rows, INT32_MAX, "rows of the input");
+    lab_count("--cols", &cols, INT32_MAX, "columns of the input");
+    lab_start("cuda/transpose", argc, argv);
+    int64_t n = rows * cols;
+    unsigned *in = device_array<unsigned>(n), *out = device_array<unsigned>(n);
+    device_fill<index_of>(in, n);
+
+    Matrices m = {in, out, rows, cols};
+    row("naive", naive, m);
+    row("shared_tile", shared_tile, m);
+    row("padded_tile", padded_tile, m);
+
+    CUDA_CHECK(cudaFree(in));
+    CUDA_CHECK(cudaFree(out));
+    copy_limit_row(n * sizeof(unsigned));
+    return lab_finish("Shared memory lets a block read in one order and write in another, so that "
+                      "both suit global memory. Padding makes both suit the banks too.");
+}
