@@ -1,0 +1,140 @@
+"""`make bench`: runs the ladders at full size, beside their peers, and saves their JSON."""
+
+import argparse
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from threadlab import lessons
+from threadlab.lessons import Json, Lesson
+
+HEADINGS = ["Lesson", "Options", "Row", "Median", "Spread", "Rate", "Against", "Ratio", "Target"]
+
+
+def saved_path(folder: Path, lesson_id: str, bench: Json) -> Path:
+    words = [lesson_id, *(f"{k}={v}" for k, v in bench.get("env", {}).items()), bench["args"]]
+    return folder / (re.sub(r"[^\w^.]+", "-", " ".join(words)).strip("-") + ".json")
+
+
+def rival_of(lesson: Lesson, bench: Json) -> tuple[str, str]:
+    """`against` names a row of this lesson, or one of another as "LESSON:ROW"."""
+    lesson_id, _, row = bench.get("against", "").rpartition(":")
+    return lesson_id or lesson.id, row
+
+
+def measure(lesson: Lesson, folder: Path) -> bool:
+    """Runs each distinct command of a lesson's benchmarks once. False if a result was wrong."""
+    runs = {
+        saved_path(folder, lesson_id, bench): (lessons.find(lesson_id), bench)
+        for bench in lesson.data["bench"]
+        for lesson_id in (lesson.id, rival_of(lesson, bench)[0])
+    }
+    right = True
+    for path, (program, bench) in runs.items():
+        print(f"  run   {program.id} {bench['args']}", file=sys.stderr)
+        program.build()
+        result = program.result(shlex.split(bench["args"]), bench.get("env"))
+        path.write_text(json.dumps(result, indent=1) + "\n")
+        if result["status"] == "wrong":
+            print(f"{program.id} is wrong: {result.get('reason', path)}", file=sys.stderr)
+            right = False
+    return right
+
+
+def speed(row: Json) -> float:
+    """Larger is faster, also where the row's unit is a cost."""
+    return float(row["rate"] if row.get("unit", "").endswith("/s") else 1 / row["seconds"])
+
+
+def fastest(result: Json, name: str) -> Json | None:
+    """The fastest right row of this name or label; `*` is any `step` row."""
+    rows = [
+        row
+        for row in result["rows"]
+        if name in (row["name"], lessons.row_label(row)) or (name, row["role"]) == ("*", "step")
+    ]
+    return max((r for r in rows if r["status"] == "ok" and "seconds" in r), key=speed, default=None)
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 999.5 else f"{value:.3g}"
+
+
+def rate(row: Json) -> str:
+    return f"{number(row['rate'])} {row['unit']}" if "rate" in row else ""
+
+
+def line(lesson: Lesson, bench: Json, folder: Path) -> list[str]:
+    options = re.sub(r" ?--only \S+", "", bench["args"]).strip()
+    cells = [lesson.id, options, bench["row"]]
+    rival_id, rival_name = rival_of(lesson, bench)
+    result, rival_result = (
+        json.loads(saved_path(folder, name, bench).read_text()) for name in (lesson.id, rival_id)
+    )
+    row, rival = fastest(result, bench["row"]), fastest(rival_result, rival_name)
+    if row is None:
+        return [*cells, "wrong" if result["status"] == "wrong" else "skipped", "", "", "", "", ""]
+    spread = (row["seconds_max"] - row["seconds_min"]) / row["seconds"]
+    cells += [f"{number(row['seconds'] * 1e3)} ms", f"{spread:.0%}", rate(row)]
+    if rival_name and rival is None:
+        return [*cells, f"{rival_name} is skipped", "", ""]
+    figure = speed(row) / speed(rival) if rival else row.get("rate", 0)
+    cells += [f"{rival['name']} {rate(rival)}".strip(), f"{figure:.3f}"] if rival else ["", ""]
+    target = [f"{bench['at_least']:g}"] if "at_least" in bench else []
+    target += ["missed"] if figure < bench.get("at_least", 0) else []
+    target += [f"(aim {bench['aim']:g})"] if "aim" in bench else []
+    return [*cells, " ".join(target)]
+
+
+def markdown(lines: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(HEADINGS, *lines, strict=True)]
+    rule = ["-" * width for width in widths]
+    return "\n".join(
+        "| " + " | ".join(map(str.ljust, cells, widths)) + " |"
+        for cells in [HEADINGS, rule, *lines]
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+    parser.add_argument("names", nargs="*", help="only lessons whose names start so: cuda/scan")
+    parser.add_argument("--results", type=Path, default=Path("results"), help="where the JSON goes")
+    parser.add_argument("--saved", action="store_true", help="run nothing: print from saved JSON")
+    args = parser.parse_args()
+    chosen = [
+        lesson
+        for lesson in lessons.every_lesson()
+        if "bench" in lesson.data and lesson.id.startswith(tuple(args.names or [""]))
+    ]
+    if not chosen:
+        parser.error(f"no lesson with a benchmark starts with {' or '.join(args.names)}")
+
+    right = True
+    if not args.saved:
+        args.results.mkdir(parents=True, exist_ok=True)
+        no_gpu = [lesson for lesson in chosen if lesson.kind in ("sim", "thrust")]
+        if no_gpu:
+            print("Skipped, as only a real GPU can time them:", ", ".join(x.id for x in no_gpu))
+        chosen = [lesson for lesson in chosen if lesson not in no_gpu]
+        right = all([measure(lesson, args.results) for lesson in chosen])
+    benches = [
+        (lesson, bench)
+        for lesson in chosen
+        for bench in lesson.data["bench"]
+        if saved_path(args.results, lesson.id, bench).exists()
+    ]
+    if benches:
+        print(markdown([line(lesson, bench, args.results) for lesson, bench in benches]))
+        print("\nSpread is (slowest - fastest) / median. The targets are for an H100 or H200.")
+    elif args.saved:
+        parser.error(f"{args.results} holds no saved benchmark: run `make bench` first")
+    return 0 if right else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except lessons.BuildError as error:
+        sys.exit(str(error))

@@ -1,0 +1,4 @@
+ROOT := ../..
+LESSONS := probe spin
+
+include $(ROOT)/common/rules.mk
