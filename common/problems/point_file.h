@@ -1,0 +1,212 @@
+// Reads a text file with `x y z` on each line, as editors, scripts and spreadsheets save it.
+// What it cannot read for certain it refuses, by line. homework/potential/README.md has the rules.
+#ifndef PROBLEMS_POINT_FILE_H
+#define PROBLEMS_POINT_FILE_H
+
+#include "point_shapes.h"
+
+#include <ctype.h>
+#include <errno.h>
+
+enum { POINTS_MAX = 100000000, POINT_LINE_MAX = 65536, POINT_FIELDS_MAX = 16 };
+
+typedef struct {
+    point at;
+    int64_t line;
+} point_entry;
+
+typedef enum { POINT_UTF8, POINT_UTF16_LITTLE, POINT_UTF16_BIG } point_encoding;
+
+typedef struct {
+    const char *path;
+    FILE *stream;
+    point_encoding encoding;
+    bool after_cr, comma_is_decimal;
+    int64_t line, line_with_dot, line_with_comma;
+    char text[POINT_LINE_MAX];
+} point_file;
+
+#define POINT_FILE_REFUSE(file, format, ...)                                                       \
+    lab_refuse("%s, line %" PRId64 ": " format, (file)->path, (file)->line, __VA_ARGS__)
+
+// The next character, or EOF. Of UTF-8 beyond ASCII, only the three that matter need be right.
+static inline int point_file_character(point_file *file) {
+    int c = getc(file->stream);
+    if (c == EOF) return EOF;
+    if (file->encoding != POINT_UTF8) {
+        int next = getc(file->stream);
+        if (next == EOF) POINT_FILE_REFUSE(file, "%s", "the file ends in mid-character");
+        return file->encoding == POINT_UTF16_BIG ? c << 8 | next : next << 8 | c;
+    }
+    int more = c >= 0xe0 ? 2 : c >= 0xc0, code = c & (0x3f >> more);
+    for (int i = 0; i < more; i++) {
+        int next = getc(file->stream);
+        if ((next & 0xc0) != 0x80) {  // an older, one-byte encoding
+            ungetc(next, file->stream);
+            return c;
+        }
+        code = code << 6 | (next & 0x3f);
+    }
+    return more ? code : c;
+}
+
+// Reads the next line as plain ASCII, whether it ends in LF, CRLF or CR. False at the end.
+static inline bool point_file_line(point_file *file) {
+    enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, MINUS_SIGN = 0x2212 };
+    int length = 0, c = point_file_character(file);
+    if (c == '\n' && file->after_cr) c = point_file_character(file);
+    file->line++;
+    for (; c != EOF && c != '\n' && c != '\r'; c = point_file_character(file)) {
+        if (c == 0) POINT_FILE_REFUSE(file, "%s", "this is not text; save it as CSV or plain text");
+        if (length == POINT_LINE_MAX - 1)
+            POINT_FILE_REFUSE(file, "longer than the limit of %d characters", length);
+        if (c == '\t' || c == NO_BREAK_SPACE || c == BYTE_ORDER_MARK) c = ' ';
+        if (c == MINUS_SIGN) c = '-';
+        file->text[length++] = c >= ' ' && c <= '~' ? (char)c : '?';
+    }
+    if (ferror(file->stream)) lab_refuse("%s: %s", file->path, strerror(errno));
+    file->text[length] = 0;
+    file->after_cr = c == '\r';
+    return c != EOF || length > 0;
+}
+
+// A spreadsheet's error values start with # too, and to drop one would be to lose a point.
+static inline void point_cut_comment(char *text) {
+    const char *const errors[] = {"#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?"};
+    if (text[strspn(text, " ")] == '%') *text = 0;
+    for (char *c = text; *c; c++) {
+        bool comment = (*c == '#' || (*c == '/' && c[1] == '/')) && (c == text || c[-1] != '.');
+        for (int i = 0; comment && i < 6; i++)
+            comment = strncmp(c, errors[i], strlen(errors[i])) != 0;
+        if (comment) {
+            *c = 0;
+            return;
+        }
+    }
+}
+
+// Semicolons win. Commas separate too, unless they sit inside three words: `1,5 2,5 3`.
+static inline char point_separator(const char *text) {
+    if (strchr(text, ';')) return ';';
+    int words = 0, commas = 0;
+    bool inside = true;
+    for (const char *c = text; *c; c++) {
+        words += *c != ' ' && (c == text || c[-1] == ' ');
+        commas += *c == ',';
+        if (*c == ',' && (c == text || !isdigit(c[-1]) || !isdigit(c[1]))) inside = false;
+    }
+    return commas == 0 || (inside && words >= 3) ? ' ' : ',';
+}
+
+// Cuts the line up in place, drops quotes and the empty cells at either end, and counts the rest.
+static inline int point_split(char *text, char separator, char *field[POINT_FIELDS_MAX]) {
+    int seen = 0, count = 0;
+    for (bool last = false; !last; text++) {
+        text += strspn(text, " ");
+        char *start = text;
+        for (bool quoted = false; *text && (quoted || *text != separator); text++)
+            if (*text == '"') quoted = !quoted;
+        last = !*text;
+        char *end = text;
+        while (end > start && strchr(" \"", end[-1])) end--;
+        *end = 0;
+        start += strspn(start, " \"");
+        if (seen == 0 && !*start) continue;
+        if (seen < POINT_FIELDS_MAX) field[seen] = start;
+        seen++;
+        if (*start) count = seen;
+    }
+    return count;
+}
+
+// A title or the columns' names: it starts with a word, and is not a point with one cell mistyped.
+static inline bool point_is_heading(char *field[], int count) {
+    int numbers = 0;
+    for (int i = 0; i < count && i < POINT_FIELDS_MAX; i++) {
+        char *end;
+        (void)strtod(field[i], &end);
+        if (end == field[i] || (isalpha(*field[i]) && *end)) continue;  // "info" is not inf
+        if (i == 0 && !isalpha(*end)) return false;                     // "3D" is a word
+        numbers++;
+    }
+    return field[0][0] != '#' && (numbers < 2 || (count > 4 && numbers <= count / 2));
+}
+
+static inline double point_number(point_file *file, char *field, char separator) {
+    char shown[41], *comma = strchr(field, ','), *end;
+    snprintf(shown, sizeof shown, "%s", field);
+    if (strchr(field, '.')) file->line_with_dot = file->line;
+    if (comma) {
+        const char *digits = field + strspn(field, "+-");
+        bool like_thousands = *digits != '0' && comma - digits <= 3 && strlen(comma) == 4;
+        if (separator == ';' || !like_thousands) file->comma_is_decimal = true;
+        file->line_with_comma = file->line;
+        *comma = '.';
+    }
+    if (strpbrk(field, "dD")) *strpbrk(field, "dD") = 'e';  // Fortran writes 1.5D+03
+    errno = 0;
+    double value = strtod(field, &end);
+    if (end == field || *end || field[strspn(field, "0123456789+-.eE")])
+        POINT_FILE_REFUSE(file, "'%s' is not a number such as -1234.5 or 1e-3", shown);
+    if (isinf(value) || (value == 0 && errno == ERANGE))
+        POINT_FILE_REFUSE(file, "%s is past the range of a double", shown);
+    if (file->line_with_dot && file->line_with_comma)
+        lab_refuse("%s: line %" PRId64 " has a point in a number and line %" PRId64
+                   " a comma; use one decimal mark, and none for thousands",
+                   file->path, file->line_with_dot, file->line_with_comma);
+    return value;
+}
+
+static inline void point_file_open(point_file *file, const char *path) {
+    memset(file, 0, sizeof *file);
+    file->path = path;
+    file->stream = fopen(path, "rb");
+    if (!file->stream) lab_refuse("%s: %s", path, strerror(errno));
+    int first = getc(file->stream);
+    ungetc(first, file->stream);
+    if (first == 0xff) file->encoding = POINT_UTF16_LITTLE;
+    if (first == 0xfe) file->encoding = POINT_UTF16_BIG;
+}
+
+// Returns the file's points, at least one, with their line numbers. The caller frees them.
+static inline point_entry *point_file_read(const char *path, int64_t *total) {
+    static point_file file;
+    point_entry *entries = NULL;
+    int64_t n = 0, room = 0;
+    point_file_open(&file, path);
+    while (point_file_line(&file)) {
+        point_cut_comment(file.text);
+        char *field[POINT_FIELDS_MAX], separator = point_separator(file.text);
+        int count = point_split(file.text, separator, field);
+        if (count == 0) continue;
+        if (n == 0 && point_is_heading(field, count)) {
+            lab_say("Line %" PRId64 " is taken as a heading.\n", file.line);
+            continue;
+        }
+        if (count != 3)
+            POINT_FILE_REFUSE(&file,
+                              "a point is three numbers, x y z, but this line has %d field%s",
+                              count, count == 1 ? "" : "s");
+        if (n == POINTS_MAX) POINT_FILE_REFUSE(&file, "past the limit of %d points", POINTS_MAX);
+        if (n == room) {
+            room = 2 * room + 1024;
+            point_entry *larger = (point_entry *)realloc(entries, (size_t)room * sizeof *entries);
+            if (!larger) lab_fail("%s, line %" PRId64 ": out of memory", path, file.line);
+            entries = larger;
+        }
+        entries[n].at.x = point_number(&file, field[0], separator);
+        entries[n].at.y = point_number(&file, field[1], separator);
+        entries[n].at.z = point_number(&file, field[2], separator);
+        entries[n++].line = file.line;
+    }
+    fclose(file.stream);
+    if (n == 0) lab_refuse("%s has no points; each line should hold x y z", path);
+    if (file.line_with_comma && !file.comma_is_decimal)
+        lab_refuse("%s, line %" PRId64 ": a comma as in 1,234 could mark decimals or thousands; "
+                   "write 1.234 or 1234",
+                   path, file.line_with_comma);
+    *total = n;
+    return entries;
+}
+
+#endif

@@ -1,0 +1,133 @@
+// The energy between one tile and all the tiles up to it, for three kinds of vector unit.
+//
+// Square root and division are the slowest arithmetic that a core has. x86 also has an estimate y
+// of 1 / sqrt(s), good to 12 or 14 bits and nearly as fast as a product. One step of Newton's
+// method, y (3 - s y^2) / 2, doubles the number of good bits.
+#ifndef SIMD_H
+#define SIMD_H
+
+#include "tiles.h"
+
+typedef double far_sum(const tile *t, offset a);             // over all of a full tile
+typedef double near_sum(const tile *t, point p, int count);  // over its first `count` points
+typedef double tile_row(const tile *tiles, int64_t i);
+
+// Inlined into each version below, so that it is compiled for that version's instructions.
+__attribute__((always_inline)) static inline double row_with(far_sum *far, near_sum *near,
+                                                             const tile *tiles, int64_t i) {
+    const tile *mine = &tiles[i];
+    double energy = 0;
+    for (int k = 0; k < mine->count; k++) energy += near(mine, tile_point(mine, k), k);
+    for (const tile *other = tiles; other < mine; other++) {  // both tiles stay in the L1 cache
+        offset a[TILE];
+#pragma omp simd
+        for (int k = 0; k < TILE; k++) a[k] = offset_from(other->centre, tile_point(mine, k));
+        for (int k = 0; k < mine->count; k++)
+            energy += floats_will_do(other, a[k]) ? far(other, a[k])
+                                                  : near(other, tile_point(mine, k), TILE);
+    }
+    return energy;
+}
+
+// Plain C, for any processor. `omp simd` allows the compiler to reorder the sum, and
+// -fno-math-errno to use a vector square root. No float ever holds more than 32 terms.
+static inline double far_portable(const tile *t, offset a) {
+    double total = 0;
+    for (int first = 0; first < TILE; first += 32) {
+        float sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int j = first; j < first + 32; j++)
+            sum += 1 / sqrtf(a.aa + t->bb[j] + a.x * t->bx[j] + a.y * t->by[j] + a.z * t->bz[j]);
+        total += sum;
+    }
+    return total;
+}
+
+__attribute__((always_inline)) static inline double near_portable(const tile *t, point p,
+                                                                  int count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int j = 0; j < count; j++) {
+        double dx = p.x - t->x[j], dy = p.y - t->y[j], dz = p.z - t->z[j];
+        sum += 1 / sqrt(dx * dx + dy * dy + dz * dz);
+    }
+    return sum;
+}
+
+static double row_portable(const tile *tiles, int64_t i) {
+    return row_with(far_portable, near_portable, tiles, i);
+}
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+// These functions may use instructions that the rest of the program may not. gcc and clang allow
+// + and * on vectors, and spread a scalar over all the lanes.
+#define AVX2 __attribute__((target("avx2,fma")))
+#define AVX512 __attribute__((target("avx512f,avx2,fma")))
+
+AVX2 static inline double far_avx2(const tile *t, offset a) {
+    __m256 sum = _mm256_setzero_ps();
+#pragma GCC unroll 4
+    for (int j = 0; j < TILE; j += 8) {
+        __m256 s = _mm256_load_ps(&t->bb[j]) + a.aa;
+        s = _mm256_fmadd_ps(_mm256_load_ps(&t->bx[j]), _mm256_set1_ps(a.x), s);
+        s = _mm256_fmadd_ps(_mm256_load_ps(&t->by[j]), _mm256_set1_ps(a.y), s);
+        s = _mm256_fmadd_ps(_mm256_load_ps(&t->bz[j]), _mm256_set1_ps(a.z), s);
+        __m256 y = _mm256_rsqrt_ps(s);
+        sum = _mm256_fmadd_ps(y, _mm256_fnmadd_ps(s * y, y, _mm256_set1_ps(3)), sum);
+    }
+    __m128 four = _mm256_castps256_ps128(sum) + _mm256_extractf128_ps(sum, 1);
+    __m128 two = four + _mm_movehl_ps(four, four);
+    return (double)(two[0] + two[1]) / 2;  // Newton's halving, once for all the terms
+}
+
+AVX512 static inline double far_avx512(const tile *t, offset a) {
+    __m512 sum = _mm512_setzero_ps();
+#pragma GCC unroll 4
+    for (int j = 0; j < TILE; j += 16) {
+        __m512 s = _mm512_load_ps(&t->bb[j]) + a.aa;
+        s = _mm512_fmadd_ps(_mm512_load_ps(&t->bx[j]), _mm512_set1_ps(a.x), s);
+        s = _mm512_fmadd_ps(_mm512_load_ps(&t->by[j]), _mm512_set1_ps(a.y), s);
+        s = _mm512_fmadd_ps(_mm512_load_ps(&t->bz[j]), _mm512_set1_ps(a.z), s);
+        __m512 y = _mm512_rsqrt14_ps(s);
+        sum = _mm512_fmadd_ps(y, _mm512_fnmadd_ps(s * y, y, _mm512_set1_ps(3)), sum);
+    }
+    return (double)_mm512_reduce_add_ps(sum) / 2;
+}
+
+// AVX-512 has the estimate for doubles too, and masks that switch off the lanes past the end.
+AVX512 static inline double near_avx512(const tile *t, point p, int count) {
+    __m512d sum = _mm512_setzero_pd();
+    for (int j = 0; j < count; j += 8) {
+        __mmask8 lanes = count - j >= 8 ? 0xff : (1 << (count - j)) - 1;
+        __m512d dx = _mm512_load_pd(&t->x[j]) - p.x, dy = _mm512_load_pd(&t->y[j]) - p.y,
+                dz = _mm512_load_pd(&t->z[j]) - p.z;
+        __m512d s = _mm512_fmadd_pd(dz, dz, _mm512_fmadd_pd(dy, dy, dx * dx));
+        __m512d y = _mm512_maskz_rsqrt14_pd(lanes, s);
+        sum = _mm512_fmadd_pd(y, _mm512_fnmadd_pd(s * y, y, _mm512_set1_pd(3)), sum);
+    }
+    return _mm512_reduce_add_pd(sum) / 2;
+}
+
+AVX2 static double row_avx2(const tile *tiles, int64_t i) {
+    return row_with(far_avx2, near_portable, tiles, i);
+}
+
+AVX512 static double row_avx512(const tile *tiles, int64_t i) {
+    return row_with(far_avx512, near_avx512, tiles, i);
+}
+
+// Each gives its version, or NULL if this processor cannot run it.
+static inline tile_row *with_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? row_avx2 : NULL;
+}
+static inline tile_row *with_avx512(void) {
+    return __builtin_cpu_supports("avx512f") ? row_avx512 : NULL;
+}
+#else
+static inline tile_row *with_avx2(void) { return NULL; }
+static inline tile_row *with_avx512(void) { return NULL; }
+#endif
+
+#endif
