@@ -3,6 +3,7 @@ LESSONS := vectors saxpy zip bounding_box ranges sort scan expand mode bucket_so
            sparse_vector row_sort
 THRUST := $(LESSONS)
 
+vectors_USES := openmp
 saxpy_NVCCFLAGS := --extended-lambda
 row_sort_USES := cub
 
