@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <errno.h>
 
-enum { POINTS_MAX = 100000000, POINT_LINE_MAX = 65536, POINT_FIELDS_MAX = 16 };
+enum { POINTS_MAX = 100000000, POINT_LINE_MAX = 65536, POINT_CELLS_MAX = 64 };
 
 typedef struct {
     point at;
@@ -23,6 +23,7 @@ typedef struct {
     point_encoding encoding;
     bool after_cr, comma_is_decimal;
     int64_t line, line_with_dot, line_with_comma;
+    int named_columns, column[3];  // from a heading, if there is one that names x, y and z
     char text[POINT_LINE_MAX];
 } point_file;
 
@@ -60,9 +61,9 @@ static inline bool point_file_line(point_file *file) {
         if (c == 0) POINT_FILE_REFUSE(file, "%s", "this is not text; save it as CSV or plain text");
         if (length == POINT_LINE_MAX - 1)
             POINT_FILE_REFUSE(file, "longer than the limit of %d characters", length);
-        if (c == '\t' || c == NO_BREAK_SPACE || c == BYTE_ORDER_MARK) c = ' ';
+        if (c == NO_BREAK_SPACE || c == BYTE_ORDER_MARK) c = ' ';
         if (c == MINUS_SIGN) c = '-';
-        file->text[length++] = c >= ' ' && c <= '~' ? (char)c : '?';
+        file->text[length++] = (c >= ' ' && c <= '~') || c == '\t' ? (char)c : '?';
     }
     if (ferror(file->stream)) lab_refuse("%s: %s", file->path, strerror(errno));
     file->text[length] = 0;
@@ -73,7 +74,7 @@ static inline bool point_file_line(point_file *file) {
 // A spreadsheet's error values start with # too, and to drop one would be to lose a point.
 static inline void point_cut_comment(char *text) {
     const char *const errors[] = {"#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?"};
-    if (text[strspn(text, " ")] == '%') *text = 0;
+    if (text[strspn(text, " \t")] == '%') *text = 0;
     for (char *c = text; *c; c++) {
         bool comment = (*c == '#' || (*c == '/' && c[1] == '/')) && (c == text || c[-1] != '.');
         for (int i = 0; comment && i < 6; i++)
@@ -85,61 +86,103 @@ static inline void point_cut_comment(char *text) {
     }
 }
 
-// Semicolons win. Commas separate too, unless they sit inside three words: `1,5 2,5 3`.
-static inline char point_separator(const char *text) {
-    if (strchr(text, ';')) return ';';
-    int words = 0, commas = 0;
+// Semicolons win, then the tabs of a wide table. Commas separate too, unless they sit inside three
+// words: `1,5 2,5 3`. Tabs that separate no cells become spaces.
+static inline char point_separator(char *text) {
+    int tabs = 0, words = 0, commas = 0;
+    for (const char *c = text; *c; c++) tabs += *c == '\t';
+    if (tabs >= 3 && !strchr(text, ';') && !strstr(text, "\t\t") && !strstr(text, ",\t"))
+        return '\t';
     bool inside = true;
-    for (const char *c = text; *c; c++) {
+    for (char *c = text; *c; c++) {
+        if (*c == '\t') *c = ' ';
         words += *c != ' ' && (c == text || c[-1] == ' ');
         commas += *c == ',';
         if (*c == ',' && (c == text || !isdigit(c[-1]) || !isdigit(c[1]))) inside = false;
     }
-    return commas == 0 || (inside && words >= 3) ? ' ' : ',';
+    return strchr(text, ';') ? ';' : commas == 0 || (inside && words >= 3) ? ' ' : ',';
 }
 
-// Cuts the line up in place, drops quotes and the empty cells at either end, and counts the rest.
-static inline int point_split(char *text, char separator, char *field[POINT_FIELDS_MAX]) {
-    int seen = 0, count = 0;
-    for (bool last = false; !last; text++) {
+// One line, cut up. The cells before `first` and from `end` on are empty.
+typedef struct {
+    char separator, *cell[POINT_CELLS_MAX];
+    int first, end;
+} point_cells;
+
+static inline point_cells point_split(char *text) {
+    point_cells line = {point_separator(text), {NULL}, 0, 0};
+    bool last = false;
+    for (int i = 0; !last; i++, text++) {
         text += strspn(text, " ");
         char *start = text;
-        for (bool quoted = false; *text && (quoted || *text != separator); text++)
+        for (bool quoted = false; *text && (quoted || *text != line.separator); text++)
             if (*text == '"') quoted = !quoted;
         last = !*text;
         char *end = text;
         while (end > start && strchr(" \"", end[-1])) end--;
         *end = 0;
         start += strspn(start, " \"");
-        if (seen == 0 && !*start) continue;
-        if (seen < POINT_FIELDS_MAX) field[seen] = start;
-        seen++;
-        if (*start) count = seen;
+        if (i < POINT_CELLS_MAX) line.cell[i] = start;
+        if (*start && line.end == 0) line.first = i;
+        if (*start) line.end = i + 1;
     }
-    return count;
+    return line;
 }
 
 // A title or the columns' names: it starts with a word, and is not a point with one cell mistyped.
-static inline bool point_is_heading(char *field[], int count) {
-    int numbers = 0;
-    for (int i = 0; i < count && i < POINT_FIELDS_MAX; i++) {
-        char *end;
-        (void)strtod(field[i], &end);
-        if (end == field[i] || (isalpha(*field[i]) && *end)) continue;  // "info" is not inf
-        if (i == 0 && !isalpha(*end)) return false;                     // "3D" is a word
+static inline bool point_is_heading(const point_file *file, const point_cells *line) {
+    int numbers = 0, count = line->end - line->first;
+    for (int i = line->first; i < line->end && i < POINT_CELLS_MAX; i++) {
+        char *cell = line->cell[i], *end;
+        (void)strtod(cell, &end);
+        if (*cell == '#') return false;
+        if (end == cell || (isalpha(*cell) && *end)) continue;  // "info" is not inf
+        if (i == line->first && !isalpha(*end)) return false;   // "3D" is a word
         numbers++;
     }
-    return field[0][0] != '#' && (numbers < 2 || (count > 4 && numbers <= count / 2));
+    bool sentence = line->separator != '\t' && count > 4 && numbers <= count / 2;
+    return numbers < 2 || (sentence && !file->named_columns);
 }
 
-static inline double point_number(point_file *file, char *field, char separator) {
-    char shown[41], *comma = strchr(field, ','), *end;
+// Notes where a heading such as `id, X (m), Y (m), Z (m), mass` puts the coordinates.
+static inline void point_find_columns(point_file *file, const point_cells *heading) {
+    int column[3] = {0, 0, 0}, found[3] = {0, 0, 0};
+    for (int i = heading->first; i < heading->end && i < POINT_CELLS_MAX; i++) {
+        int axis = tolower(heading->cell[i][0]) - 'x';
+        if (axis < 0 || axis > 2 || !strchr(" ([", heading->cell[i][1])) continue;
+        column[axis] = i;
+        found[axis]++;
+    }
+    if (found[0] != 1 || found[1] != 1 || found[2] != 1) return;
+    memcpy(file->column, column, sizeof column);
+    file->named_columns = heading->end;
+}
+
+// The text of one coordinate. Between spaces an empty cell cannot be seen, so none may be missing.
+static inline char *point_cell(const point_file *file, const point_cells *line, int axis) {
+    int count = line->end - line->first, named = file->named_columns;
+    if (!named && (count != 3 || line->end > POINT_CELLS_MAX))
+        POINT_FILE_REFUSE(file, "a point is three numbers, x y z, but this line has %d field%s",
+                          count,
+                          count == 1  ? ""
+                          : count < 3 ? "s"
+                                      : "s; a heading that names x, y and z would pick them out");
+    if (!named) return line->cell[line->first + axis];
+    if (line->end > named || line->end <= file->column[axis] ||
+        (line->separator == ' ' && line->end < named))
+        POINT_FILE_REFUSE(file, "the heading has %d columns, but this line has %d", named,
+                          line->end);
+    return line->cell[file->column[axis]];
+}
+
+static inline double point_number(point_file *file, const point_cells *line, int axis) {
+    char *field = point_cell(file, line, axis), shown[41], *comma = strchr(field, ','), *end;
     snprintf(shown, sizeof shown, "%s", field);
     if (strchr(field, '.')) file->line_with_dot = file->line;
     if (comma) {
         const char *digits = field + strspn(field, "+-");
         bool like_thousands = *digits != '0' && comma - digits <= 3 && strlen(comma) == 4;
-        if (separator == ';' || !like_thousands) file->comma_is_decimal = true;
+        if (line->separator == ';' || !like_thousands) file->comma_is_decimal = true;
         file->line_with_comma = file->line;
         *comma = '.';
     }
@@ -176,17 +219,14 @@ static inline point_entry *point_file_read(const char *path, int64_t *total) {
     point_file_open(&file, path);
     while (point_file_line(&file)) {
         point_cut_comment(file.text);
-        char *field[POINT_FIELDS_MAX], separator = point_separator(file.text);
-        int count = point_split(file.text, separator, field);
-        if (count == 0) continue;
-        if (n == 0 && point_is_heading(field, count)) {
+        point_cells line = point_split(file.text);
+        if (line.end == 0) continue;
+        if (n == 0 && point_is_heading(&file, &line)) {
             lab_say("Line %" PRId64 " is taken as a heading.\n", file.line);
+            point_find_columns(&file, &line);
             continue;
         }
-        if (count != 3)
-            POINT_FILE_REFUSE(&file,
-                              "a point is three numbers, x y z, but this line has %d field%s",
-                              count, count == 1 ? "" : "s");
+        if (n == 0 && line.end - line.first == 3) file.named_columns = 0;
         if (n == POINTS_MAX) POINT_FILE_REFUSE(&file, "past the limit of %d points", POINTS_MAX);
         if (n == room) {
             room = 2 * room + 1024;
@@ -194,9 +234,9 @@ static inline point_entry *point_file_read(const char *path, int64_t *total) {
             if (!larger) lab_fail("%s, line %" PRId64 ": out of memory", path, file.line);
             entries = larger;
         }
-        entries[n].at.x = point_number(&file, field[0], separator);
-        entries[n].at.y = point_number(&file, field[1], separator);
-        entries[n].at.z = point_number(&file, field[2], separator);
+        entries[n].at.x = point_number(&file, &line, 0);
+        entries[n].at.y = point_number(&file, &line, 1);
+        entries[n].at.z = point_number(&file, &line, 2);
         entries[n++].line = file.line;
     }
     fclose(file.stream);
