@@ -1,0 +1,123 @@
+// One worker's share of a grid. It takes a new block whenever those that it holds can only wait,
+// up to as many as the device would hold at once.
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine.h"
+#include "watch.h"
+
+typedef struct {
+    sim_grid *grid;
+    sim_block *loaded;  // whose shared memory is in place
+    int count;          // the first `count` of `blocks` are under way
+    double next_yield, interval;
+} share;
+
+static _Thread_local sim_block *blocks[SIM_MOST_RESIDENT];
+
+// After a failure, only blocks that a GPU might already have started still run.
+void sim_fail_grid(sim_grid *grid, cudaError_t error) {
+    if (!sim_fault) sim_fault = error;
+    uint64_t end = error == cudaErrorAssert ? grid->most_resident : 0;
+    if (end < grid->end_block) grid->end_block = end;
+}
+
+static void load(share *s, sim_block *block) {
+    if (s->loaded && s->loaded != block) sim_save_shared(s->loaded);
+    if (s->loaded != block && block->tracked) sim_restore_shared(block);
+    s->loaded = block;
+}
+
+static bool take_block(share *s) {
+    sim_grid *grid = s->grid;
+    if (s->count && grid->resident >= grid->most_resident - 1) return false;
+    if (grid->next_block >= grid->end_block) return false;
+    uint64_t number = grid->next_block++;
+    if (number >= grid->end_block) return false;
+    if (s->count) grid->resident++;  // counts only those beyond each worker's first
+
+    if (!blocks[s->count]) {
+        blocks[s->count] = sim_need(calloc(1, sizeof(sim_block)));
+        blocks[s->count]->slot = s->count;
+    }
+    sim_block *block = blocks[s->count++];
+    block->grid = grid;
+    block->number = number;
+    block->index = sim_position(number, grid->blocks);
+    block->state = SIM_POLLING;
+    block->tracked = block->wants_grid_barrier = false;
+    block->votes = (sim_votes){0, 0};
+    return true;
+}
+
+static void drop(share *s, int i) {
+    sim_block *block = blocks[i];
+    if (s->loaded == block) s->loaded = NULL;
+    for (s->count--; i < s->count; i++) blocks[i] = blocks[i + 1];
+    blocks[s->count] = block;
+    if (s->count) s->grid->resident--;
+    s->interval = 0;
+}
+
+// Returns whether the block is done.
+static bool give_turn(share *s, sim_block *block) {
+    if (block->state == SIM_AT_GRID_BARRIER) return false;
+    load(s, block);
+    if (sim_watching) watch_block_runs(block);
+    if (!block->tracked) sim_start_shared(block);
+    sim_run_block(block);
+    return block->state == SIM_DONE;
+}
+
+// A cooperative grid has only one worker, so all its blocks are here. Returns false on deadlock.
+static bool try_grid_barrier(share *s) {
+    for (int i = 0; i < s->count; i++)
+        if (blocks[i]->state != SIM_AT_GRID_BARRIER) return true;
+    if ((uint64_t)s->count < s->grid->block_count) {
+        if (sim_checking) {
+            watch_stuck_grid(blocks, s->count);
+            return false;
+        }
+        fprintf(stderr, "CUDA simulator: deadlock in kernel %s: a block ended while others wait "
+                        "for it at a grid barrier\n",
+                s->grid->kernel->name);
+        sim_fail_grid(s->grid, cudaErrorLaunchFailure);
+        return false;
+    }
+    if (sim_checking) watch_grid_barrier_opens();
+    for (int i = 0; i < s->count; i++) blocks[i]->state = SIM_POLLING;
+    return true;
+}
+
+// The block that ours wait for may be with a worker that has no core. Yielding is costly on a busy
+// machine, though, and ours may not be waiting at all, so it gets ever rarer.
+static void yield_now_and_then(share *s) {
+    double now = sim_seconds();
+    if (s->interval && now < s->next_yield) return;
+    if (s->interval) sched_yield();
+    s->interval = !s->interval ? 2e-5 : s->interval < 2e-3 ? 2 * s->interval : s->interval;
+    s->next_yield = sim_seconds() + s->interval;
+}
+
+// Returns false if the blocks that it holds will never end.
+static bool wait_for_others(share *s) {
+    if (sim_fault) return false;
+    if (sim_checking && watch_nothing_moves(blocks, s->count)) return false;
+    if (s->grid->cooperative) return try_grid_barrier(s);
+    if (!sim_watching) yield_now_and_then(s);
+    return true;
+}
+
+void sim_work_on(sim_grid *grid) {
+    share s = {.grid = grid};
+    sim_catch_traps();
+    sim_reclaim_stacks();
+    sim_device = grid->device;
+    gridDim = grid->blocks;
+    blockDim = grid->threads;
+    while (take_block(&s) || (s.count && wait_for_others(&s))) {
+        for (int i = 0; i < s.count; i++)
+            if (give_turn(&s, blocks[i])) drop(&s, i--);
+    }
+}

@@ -1,0 +1,83 @@
+// Atomic operations. Each returns the value that was there before.
+#ifndef SIM_ATOMICS_H
+#define SIM_ATOMICS_H
+
+#include "sim_engine.h"
+
+namespace sim_detail {
+
+// `tests_first` marks those operations that programs precede with a plain look at the value.
+template <class T, class Update> T atomic(T *address, bool tests_first, Update update) {
+    T old, next;
+#ifdef __SIM_WATCHED__  // one thread runs at a time
+    sim_atomic_load(address, &old, sizeof old, tests_first);
+    next = update(old);
+    sim_atomic_store(address, &next, sizeof next);
+#else
+    (void)tests_first;
+    __atomic_load(address, &old, __ATOMIC_RELAXED);
+    do next = update(old);
+    while (!__atomic_compare_exchange(address, &old, &next, true, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_RELAXED));
+#endif
+    sim_after_atomic(old != next);
+    return old;
+}
+
+}  // namespace sim_detail
+
+// Every scope is as wide as the whole system here.
+#define SIM_ATOMIC_IN_SCOPE(name, T, tests_first, next)                                            \
+    inline T name(T *address, T value) {                                                           \
+        return sim_detail::atomic(address, tests_first, [=](T old) -> T { return next; });         \
+    }
+#define SIM_ATOMIC(name, ...)                                                                      \
+    SIM_ATOMIC_IN_SCOPE(name, __VA_ARGS__)                                                         \
+    SIM_ATOMIC_IN_SCOPE(name##_block, __VA_ARGS__)                                                 \
+    SIM_ATOMIC_IN_SCOPE(name##_system, __VA_ARGS__)
+#define SIM_CAS_IN_SCOPE(name, T)                                                                  \
+    inline T name(T *address, T expected, T value) {                                               \
+        return sim_detail::atomic(address, true,                                                   \
+                                  [=](T old) { return old == expected ? value : old; });           \
+    }
+#define SIM_CAS(T)                                                                                 \
+    SIM_CAS_IN_SCOPE(atomicCAS, T)                                                                 \
+    SIM_CAS_IN_SCOPE(atomicCAS_block, T)                                                           \
+    SIM_CAS_IN_SCOPE(atomicCAS_system, T)
+#define SIM_BITS_AND_BOUNDS(T)                                                                     \
+    SIM_ATOMIC(atomicMin, T, true, value < old ? value : old)                                      \
+    SIM_ATOMIC(atomicMax, T, true, value > old ? value : old)                                      \
+    SIM_ATOMIC(atomicAnd, T, true, (old & value))                                                  \
+    SIM_ATOMIC(atomicOr, T, true, old | value)                                                     \
+    SIM_ATOMIC(atomicXor, T, false, old ^ value)
+#define SIM_ADD_AND_EXCHANGE(T)                                                                    \
+    SIM_ATOMIC(atomicAdd, T, false, old + value)                                                   \
+    SIM_ATOMIC(atomicExch, T, true, ((void)old, value))
+
+// Only the types that CUDA has, so that what builds here also builds for a GPU.
+SIM_ADD_AND_EXCHANGE(int)
+SIM_ADD_AND_EXCHANGE(unsigned)
+SIM_ADD_AND_EXCHANGE(unsigned long long)
+SIM_ADD_AND_EXCHANGE(float)
+SIM_ATOMIC(atomicAdd, double, false, old + value)
+SIM_ATOMIC(atomicSub, int, false, old - value)
+SIM_ATOMIC(atomicSub, unsigned, false, old - value)
+SIM_ATOMIC(atomicInc, unsigned, false, old >= value ? 0 : old + 1)
+SIM_ATOMIC(atomicDec, unsigned, false, old == 0 || old > value ? value : old - 1)
+SIM_BITS_AND_BOUNDS(int)
+SIM_BITS_AND_BOUNDS(unsigned)
+SIM_BITS_AND_BOUNDS(long long)
+SIM_BITS_AND_BOUNDS(unsigned long long)
+SIM_CAS(int)
+SIM_CAS(unsigned)
+SIM_CAS(unsigned long long)
+SIM_CAS(unsigned short)
+
+#undef SIM_ADD_AND_EXCHANGE
+#undef SIM_BITS_AND_BOUNDS
+#undef SIM_CAS
+#undef SIM_CAS_IN_SCOPE
+#undef SIM_ATOMIC
+#undef SIM_ATOMIC_IN_SCOPE
+
+#endif

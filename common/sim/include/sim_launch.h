@@ -1,0 +1,69 @@
+// What the rewriter turns kernels, launches and __shared__ declarations into.
+#ifndef SIM_LAUNCH_H
+#define SIM_LAUNCH_H
+
+#include <new>
+#include <type_traits>
+
+#include "sim_engine.h"
+
+namespace sim_detail {
+
+inline void configure(const char *file, int line, dim3 grid, dim3 block, size_t shared_bytes = 0,
+                      cudaStream_t stream = 0) {
+    sim_configure(file, line, grid, block, shared_bytes, stream);
+}
+
+// Each thread gets its own copy of the arguments, which it may change.
+template <class Body> void run(const void *data) {
+    Body body(*static_cast<const Body *>(data));
+    body();
+}
+
+// The copy is never destroyed, as on a GPU: it owns nothing that its members point to.
+template <class Body> void launch(sim_kernel *kernel, const Body &body) {
+    void *copy = new (sim_closure_memory(sizeof body)) Body(body);
+    sim_launch(kernel, {copy, sizeof body, run<Body>});
+}
+
+// Calls a kernel with arguments from an array of pointers, taking one parameter at a time.
+template <class... Parameters> struct unpack {
+    template <class Kernel, class... Done> static void call(Kernel kernel, void **, Done &...done) {
+        kernel(done...);
+    }
+};
+template <class First, class... Rest> struct unpack<First, Rest...> {
+    template <class Kernel, class... Done>
+    static void call(Kernel kernel, void **arguments, Done &...done) {
+        unpack<Rest...>::call(kernel, arguments + 1, done..., *(typename std::remove_reference<First>::type *)*arguments);
+    }
+};
+template <class Signature> struct caller;
+template <class... Parameters> struct caller<void(Parameters...)> {
+    static void call(const void *kernel, void **arguments) {
+        unpack<Parameters...>::call((void (*)(Parameters...))kernel, arguments);
+    }
+};
+
+constexpr int most_threads(int threads = 1024, int = 0, int = 0) { return threads; }
+
+// Adds up a kernel's __shared__ variables before main runs. `Kernel` is a type local to it.
+template <class Kernel> struct shared_total {
+    static size_t bytes;
+};
+template <class Kernel> size_t shared_total<Kernel>::bytes;
+template <class Kernel, int id, size_t bytes> struct shared_part {
+    static const size_t counted;
+};
+template <class Kernel, int id, size_t bytes>
+const size_t shared_part<Kernel, id, bytes>::counted = shared_total<Kernel>::bytes += bytes;
+
+// Under the checker a shared variable lies between two stretches that nothing may touch.
+template <class T> struct alignas(128) guarded {
+    char before[SIM_GUARD];
+    T value;
+    char after[SIM_GUARD];
+};
+
+}  // namespace sim_detail
+#endif

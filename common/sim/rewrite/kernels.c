@@ -1,0 +1,101 @@
+// Kernels and their launches. A kernel stays an ordinary function, so templates, overloads, default
+// arguments and pointers to it all work. Calling it hands its body to the runtime:
+//
+//     __global__ void k(P) { B }   ->   void k(P) { launch(&record, [=]() mutable { B }); }
+//     k<<<C>>>(A)                  ->   (configure(C), k(A))
+#include "rewrite.h"
+
+static int parameter_list(int qualifier, int body) {
+    for (int i = qualifier; i < body; i = next(i)) {
+        if (is(i, "<")) i = end_of_angles(i);
+        else if (is(i, "(") && !is_attribute(i - 1)) return i;
+    }
+    refuse(qualifier, "__global__ must be followed by a function");
+}
+
+// The parameter's name if it plainly has one, or 0.
+static int parameter_name(int first, int end) {
+    int name = 0;
+    bool has_type = false;
+    for (int i = first; i < end; i = next(i)) {
+        if (is(i, "<")) i = end_of_angles(i);
+        else if (is_attribute(i)) has_type |= !is(i++, "__attribute__");
+        else if (tokens[i].kind != WORD) continue;
+        else if (is(i, "const volatile __restrict__ __restrict struct union enum typename")) continue;
+        else if (is(i, "char short int long signed unsigned float double")) has_type = true;
+        else if (has_type && !is(i - 1, "::")) name = i;
+        else has_type = true;
+    }
+    return name;
+}
+
+// Names are safer than types here: in `(box box)`, the name hides the type from the body.
+static const char *parameter_types(int open) {
+    const char *types = "";
+    int close = tokens[open].partner;
+    for (int first = open + 1, comma; first < close; first = comma + 1) {
+        for (comma = first; comma < close && !is(comma, ","); comma = next(comma))
+            if (is(comma, "<")) comma = end_of_angles(comma);
+        int equals = find(first, comma, "="), end = equals ? equals : comma;
+        int name = parameter_name(first, end);
+        const char *type = name ? format("decltype(%s)%s", spelling(name, name + 1),
+                                         is(name - 1, "...") ? "..." : "")
+                                : spelling(first, end);
+        types = format("%s%s%s", types, *types ? ", " : "", type);
+    }
+    return types;
+}
+
+void rewrite_kernel(int qualifier, int body) {
+    int bounds = find(statement_start(qualifier), body, "__launch_bounds__");
+    const char *limits = bounds ? spelling(bounds + 1, next(bounds + 1)) : "()";
+    put_after(body, format(" struct sim_local {}; static sim_kernel sim_this = {__func__, "
+                           "sim_detail::most_threads%s, &sim_detail::shared_total<sim_local>::bytes,"
+                           " sim_detail::caller<void(%s)>::call, -1, false}; "
+                           "if (sim_describe(&sim_this)) return; "
+                           "__attribute__((unused)) static const char *const sim_signature = "
+                           "__PRETTY_FUNCTION__; "
+                           "sim_detail::launch(&sim_this, [=]() mutable {",
+                           limits, parameter_types(parameter_list(qualifier, body))));
+    put_before(tokens[body].partner, watched ? "sim_kernel_end(); }); " : "}); ");
+}
+
+static bool is_name(int i) { return tokens[i].kind == WORD && !is(i, "return else do"); }
+
+static int start_of_angles(int close) {
+    for (int i = close - 1; i > 0 && !is(i, "; { ( ["); i = tokens[i].partner - 1)
+        if (is(i, "<") && !is(i - 1, "<") && end_of_angles(i) == close) return i;
+    return close;
+}
+
+// Walks back over an expression such as `ns::kernel<T, 4>`, `table[i].run` or `(*pointer)`.
+static int start_of_callee(int last) {
+    for (int i = last;;) {
+        if (is(i, ">")) i = start_of_angles(i) - 1;
+        if (is(i, ") ]") && tokens[i].partner < i) {
+            i = tokens[i].partner;
+            if (!is_name(i - 1) && !is(i - 1, "] >")) return i;
+            i--;
+            continue;
+        }
+        if (!is_name(i)) refuse(last, "<<< must follow the name of a kernel");
+        if (is(i - 1, "template")) i--;
+        if (!is(i - 1, ":: . ->")) return i;
+        if (is(i - 1, "::") && !is_name(i - 2) && !is(i - 2, ">")) return i - 1;
+        i -= 2;
+    }
+}
+
+void rewrite_launch(int chevrons) {
+    int call = 0;  // the last `>>>(`, as a cast in the configuration can look like one too
+    for (int i = chevrons + 3; tokens[i].kind != END && !is(i, "; ) ] }"); i = next(i)) {
+        if (is(i, "<") && is(i + 1, "<") && is(i + 2, "<")) break;
+        if (is(i, "(") && is(i - 1, ">") && is(i - 2, ">") && is(i - 3, ">")) call = i;
+    }
+    if (!call) refuse(chevrons, "a launch must read kernel<<<blocks, threads>>>(arguments)");
+    put_before(start_of_callee(chevrons - 1),
+               format("(sim_detail::configure(%s, %d, %s), ", tokens[chevrons].file,
+                      tokens[chevrons].line, spelling(chevrons + 3, call - 3)));
+    erase(chevrons, call);
+    put_after(tokens[call].partner, ")");
+}

@@ -1,0 +1,128 @@
+// rewrite [--watched] < preprocessed.cu > plain.cpp
+//
+// Exits with 0, with 1 after an error message, or with LOCKSTEP.
+#include <stdlib.h>
+#include <string.h>
+
+#include "rewrite.h"
+
+// Threads may talk through volatile variables, so the runtime must get to see those accesses.
+enum { LOCKSTEP = 10 };
+
+bool watched;
+static bool needs_lockstep;
+
+// The last token of the device function that the walk is in.
+static int device_end, device_only_end, kernel_end;
+
+static char *read_all(FILE *in) {
+    char *text = NULL;
+    for (size_t used = 0, room = 1 << 20;; room *= 2) {
+        char *larger = realloc(text, room);
+        if (!larger) exit(1);
+        text = larger;
+        used += fread(text + used, 1, room - 1 - used, in);
+        text[used] = '\0';
+        if (used < room - 1) return text;
+    }
+}
+
+static void enter(int body, bool device_only) {
+    int end = tokens[body].partner;
+    if (end > device_end) device_end = end;
+    if (device_only && end > device_only_end) device_only_end = end;
+}
+
+static void global_qualifier(int i) {
+    int body = function_body(i);
+    if (!body) return;
+    rewrite_kernel(i, body);
+    enter(body, true);
+    kernel_end = tokens[body].partner;
+}
+
+static void device_qualifier(int i) {
+    bool lambda = is(i - 1, "]") || (is(i - 1, "__host__") && is(i - 2, "]"));
+    declaration variables = lambda ? (declaration){0} : read_declaration(i);
+    if (variables.count) {
+        if (!find(variables.start, variables.end, "__shared__")) rewrite_device_variable(&variables);
+        return;
+    }
+    int body = function_body(i);
+    if (!body) return;
+    bool device_only = !find(lambda ? i - 1 : variables.start, body, "__host__ constexpr");
+    enter(body, device_only);
+    if (watched && device_only && !lambda && !tokens[i].in_system_header)
+        put_after(body, " sim_device_only();");
+}
+
+static bool has_prefix(int i, const char *prefix) {
+    size_t length = strlen(prefix);
+    return (size_t)tokens[i].length >= length && strncmp(tokens[i].text, prefix, length) == 0;
+}
+
+static void refuse_what_is_missing(int i) {
+    if (has_prefix(i, "cudaGraphics"))
+        refuse(i, "the CUDA simulator does not support graphics interoperation");
+    if (has_prefix(i, "cudaGraph") || is(i, "cudaStreamBeginCapture"))
+        refuse(i, "the CUDA simulator does not support graphs");
+    if (is(i, "__cluster_dims__ cudaLaunchKernelEx"))
+        refuse(i, "the CUDA simulator does not support thread block clusters");
+    if (is(i, "cudaBindTexture cudaBindTexture2D cudaBindTextureToArray"))
+        refuse(i, "texture references ended with CUDA 12: use a texture object");
+    if (i < device_only_end && is(i, "asm __asm__ __asm")) {
+        int open = find(i, device_only_end, "(");
+        if (!is(open + 1, "\"\"")) refuse(i, "the CUDA simulator does not support inline PTX");
+    }
+    if (i < device_only_end && is(i, "cudaDeviceSynchronize"))
+        refuse(i, "a kernel cannot call cudaDeviceSynchronize since CUDA 12: launch what must wait "
+                  "into cudaStreamTailLaunch");
+}
+
+static void word_in_device_code(int i) {
+    if (is(i, "__assert_fail")) tokens[i].instead = "sim_assert_fail";
+    if (i < device_only_end && is(i, "clock") && is(i + 1, "(") && !is(i - 1, ". -> ::"))
+        tokens[i].instead = "sim_clock";
+    if (i < kernel_end && is(i, "__func__ __FUNCTION__")) tokens[i].instead = "sim_this.name";
+    if (i < kernel_end && is(i, "__PRETTY_FUNCTION__")) tokens[i].instead = "sim_signature";
+    if (i < device_only_end && is(i, "static") && !tokens[i].instead && inside_function(i)) {
+        declaration d = read_declaration(i);
+        if (d.count && !find(d.start, d.end, "__shared__ const")) rewrite_device_variable(&d);
+    }
+}
+
+static void word(int i) {
+    if (is(i, "__shared__")) {
+        rewrite_shared(i, i < kernel_end);
+    } else if (is(i, "__global__ __device__ __constant__ __managed__ __host__")) {
+        if (is(i, "__global__")) global_qualifier(i);
+        else if (!is(i, "__host__")) device_qualifier(i);
+        erase(i, i + 1);
+    } else if (is(i, "__launch_bounds__")) {
+        erase(i, next(i + 1));
+    } else if (is(i, "__noinline__") && !is(tokens[i].parent, "( [")) {
+        erase(i, i + 1);
+    } else if (i < device_end) {
+        word_in_device_code(i);
+    }
+    if (tokens[i].in_system_header) return;
+    refuse_what_is_missing(i);
+    if (is(i, "volatile __atomic_load_n __atomic_load") && !is(i - 1, "asm __asm__ __asm"))
+        needs_lockstep |= i < device_end || !inside_function(i);
+}
+
+int main(int argc, char **argv) {
+    watched = argc > 1 && strcmp(argv[1], "--watched") == 0;
+    tokenize(read_all(stdin));
+    for (int i = 1; i < token_count - 1; i++) {
+        if (tokens[i].kind == WORD) word(i);
+        else if (is(i, "<") && is(i + 1, "<") && is(i + 2, "<") && !is(i - 1, "operator <"))
+            rewrite_launch(i);
+    }
+    print_tokens(stdout);
+    if (fflush(stdout) != 0) {
+        perror("simcc");
+        return 1;
+    }
+    return needs_lockstep ? LOCKSTEP : 0;
+}
