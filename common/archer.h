@@ -26,6 +26,24 @@ __attribute__((constructor(101))) static void lab_archer_load(void) {
     lab_archer_setenv("TSAN_OPTIONS", LAB_TSAN_OPTIONS, 0);
 }
 
+#ifdef __clang__
+// clang keeps a task's variables in a block that the runtime recycles unseen, so the next task to
+// get that block would seem to race with the last. The linker sends its allocations through here.
+void **__real___kmpc_omp_task_alloc(void *, int, int, __SIZE_TYPE__, __SIZE_TYPE__, void *);
+void AnnotateBenignRaceSized(const char *, int, const volatile void *, __SIZE_TYPE__, const char *);
+
+__attribute__((weak, no_sanitize_thread)) void **
+__wrap___kmpc_omp_task_alloc(void *place, int thread, int flags, __SIZE_TYPE__ own_size,
+                             __SIZE_TYPE__ pointers_size, void *entry) {
+    void **task =
+        __real___kmpc_omp_task_alloc(place, thread, flags, own_size, pointers_size, entry);
+    AnnotateBenignRaceSized(__FILE__, __LINE__, task, own_size, "a task");
+    if (pointers_size)  // they point to the shared variables, which are still checked
+        AnnotateBenignRaceSized(__FILE__, __LINE__, task[0], pointers_size, "a task's pointers");
+    return task;
+}
+#endif
+
 #ifdef __cplusplus
 }
 #endif

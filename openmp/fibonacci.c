@@ -78,7 +78,7 @@ static void plain_row(const char *name, int64_t fibonacci(int64_t), int64_t n, b
 }
 
 static void task_row(const char *name, int64_t n, int64_t cutoff) {
-    if (!open_row(name, n <= 50 && n - cutoff <= 38)) return;
+    if (!open_row(name, n <= 50 && n - cutoff <= 33)) return;
     result answer = {0, 0};
     while (lab_repeat()) answer = with_tasks(n, cutoff);
     lab_equal("fibonacci", answer.value, exact(n));

@@ -66,7 +66,8 @@ static void order_row(int *seen) {
         memcpy(before, queue, bytes);
     }
     lab_equal("not_seen_once", wrong, 0);
-    lab_note("In %d runs, the order of arrival changed %d times.%s", RUNS, changes,
+    lab_note("In %d runs, the order of arrival changed %d time%s.%s", RUNS, changes,
+             changes == 1 ? "" : "s",
              changes ? "" : " A small team can keep step by luck: try --threads 8.");
     free(queue);
     free(before);

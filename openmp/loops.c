@@ -52,7 +52,7 @@ static void taskloop(double *out, int64_t n) {
 #pragma omp parallel
 #pragma omp single
 #pragma omp taskloop num_tasks(64)
-    for (int64_t i = 0; i < n; i++) out[i] = (double)(i * i);
+    for (uint64_t i = 0; i < (uint64_t)n; i++) out[i] = (double)(i * i);
 }
 
 // The compiler may not reorder a floating-point sum, so each addition waits for the last.
@@ -90,9 +90,10 @@ static peak higher(peak a, peak b) {
     return b.value > a.value || (b.value == a.value && b.place < a.place) ? b : a;
 }
 
-#pragma omp declare reduction(highest:peak                                                         \
-                              : omp_out = higher(omp_out, omp_in))                                 \
+// clang-format off
+#pragma omp declare reduction(highest : peak : omp_out = higher(omp_out, omp_in)) \
     initializer(omp_priv = omp_orig)
+// clang-format on
 
 static peak user_reduction(const double *x, int64_t n) {
     peak best = no_peak;

@@ -57,9 +57,9 @@ static void draw(const result *out, int64_t n, int thread, double share) {
     char line[WIDTH + 1] = "";
     for (int x = 0; x < WIDTH; x++) {
         int64_t first = n * x / WIDTH, count = n * (x + 1) / WIDTH - first, mine = 0;
-        if (count == 0) count = 1;
+        if (count < 1) count = 1;  // a short loop has fewer iterations than columns
         for (int64_t i = first; i < first + count; i++) mine += out[i].thread == thread;
-        line[x] = " .:+#"[(4 * mine + count - 1) / count];
+        line[x] = " .:+#"[(int)ceil(4 * (double)mine / (double)count)];
     }
     lab_say("  thread %3d |%s| %5.1f%% of the work\n", thread, line, 100 * share);
 }
@@ -68,7 +68,7 @@ static void show_shares(const char *name, const result *out, int64_t n, int team
     double *share = LAB_ALLOC(double, team), most = 0, steps = (double)n * (double)(n - 1) / 2;
     memset(share, 0, team * sizeof *share);
     for (int64_t i = 0; i < n; i++) share[out[i].thread] += (double)i / steps;
-    int skip = (team + 7) / 8;  // draw eight threads at most
+    int skip = team > 8 ? (team + 7) / 8 : 1;  // draw eight threads at most
     lab_say("\n%s%s\n", name, skip > 1 ? " (some of the threads)" : "");
     for (int t = (team - 1) % skip; t < team; t += skip) draw(out, n, t, share[t]);
     for (int t = 0; t < team; t++) most = fmax(most, share[t]);

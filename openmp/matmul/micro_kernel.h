@@ -27,11 +27,17 @@ static void tile(int64_t depth, const float *a, const float *b, float *c, int64_
 #pragma GCC unroll 4
     for (int64_t l = 0; l < depth; l++, a += ROWS, b += COLUMNS) {
         /*PF*/
-        UNROLLED for (int i = 0; i < ROWS; i++) UNROLLED for (int j = 0; j < VECTORS; j++)
-            sum[i][j] = multiply_add(broadcast(a[i]), load(&b[j * LANES]), sum[i][j]);
+        UNROLLED for (int i = 0; i < ROWS; i++) {
+            UNROLLED for (int j = 0; j < VECTORS; j++) {
+                sum[i][j] = multiply_add(broadcast(a[i]), load(&b[j * LANES]), sum[i][j]);
+            }
+        }
     }
-    UNROLLED for (int i = 0; i < ROWS; i++, c += stride) UNROLLED for (int j = 0; j < VECTORS; j++)
-        store(&c[j * LANES], add ? load(&c[j * LANES]) + sum[i][j] : sum[i][j]);
+    UNROLLED for (int i = 0; i < ROWS; i++, c += stride) {
+        UNROLLED for (int j = 0; j < VECTORS; j++) {
+            store(&c[j * LANES], add ? load(&c[j * LANES]) + sum[i][j] : sum[i][j]);
+        }
+    }
 }
 
 // The slab is columns `start` to `start + depth` of A, and the same rows of B.
