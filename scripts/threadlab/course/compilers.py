@@ -1,0 +1,180 @@
+"""The command that builds each kind of part in each way."""
+
+import hashlib
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from . import ROOT, CourseError
+from .kit import Kit
+from .rubric import Kind
+
+# plain: for this CPU. checked: under the race checker. counted: with the simulator's counts.
+# gpu: by nvcc, for the device. legal: by nvcc, only to see whether it compiles.
+Flavour = Literal["plain", "checked", "counted", "gpu", "legal"]
+
+PASSED_ON = ("LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "SDKROOT", "ARCHER_DIR", "THRUST_DIR")
+WRAPPED = (
+    *("GOMP_critical_start", "GOMP_critical_end", "GOMP_ordered_start", "GOMP_ordered_end"),
+    *("GOMP_critical_name_start", "GOMP_critical_name_end"),
+    *("__kmpc_critical", "__kmpc_end_critical", "__kmpc_ordered", "__kmpc_end_ordered"),
+)
+STRICT_C = ("implicit-function-declaration", "incompatible-pointer-types", "return-type")
+
+
+class Unavailable(Exception):
+    """This machine cannot judge a check, for the reason given."""
+
+
+def _command(variable: str, default: str) -> list[str]:
+    """The compiler's command, with a full path if it is installed."""
+    first, *rest = shlex.split(os.environ.get(variable, "").strip() or default)
+    found = shutil.which(first)
+    return [os.path.abspath(found) if found else first, *rest]
+
+
+class Compilers:
+    def __init__(self) -> None:
+        self.cc, self.cxx = _command("CC", "cc"), _command("CXX", "c++")
+        self.nvcc = _command("NVCC", "nvcc")
+        programs = [Path(c[0]) for c in (self.cc, self.cxx, self.nvcc) if os.path.isabs(c[0])]
+        env = {name: os.environ[name] for name in PASSED_ON if os.environ.get(name)}
+        env["PATH"] = ":".join([*(str(path.parent) for path in programs), "/usr/bin", "/bin"])
+        env |= {"CC": shlex.join(self.cc), "CXX": shlex.join(self.cxx), "LC_ALL": "C"}
+        self.kit = Kit(env, [f"{path.resolve()} {path.stat().st_mtime}" for path in programs])
+        self.common = self.kit.folder / "homework/common"
+
+        # A compiler may live outside the system's folders, as a cluster's modules do.
+        prefixes = [p.parent.parent for path in programs for p in (path, path.resolve())]
+        prefixes += [Path(p) for name in PASSED_ON for p in env.get(name, "").split(":") if p]
+        self.prefixes = [
+            path
+            for path in dict.fromkeys(prefix.resolve() for prefix in prefixes)
+            if not Path.home().is_relative_to(path) and not path.is_relative_to("/usr")
+        ]
+
+    def probe(self, *words: str, top: Path | None = None) -> list[str]:
+        script = (top or self.kit.folder) / "scripts/probe"
+        tools = {"CC": self.cc, "CXX": self.cxx, "NVCC": self.nvcc}
+        env = {name: " ".join(command) for name, command in tools.items()}
+        return shlex.split(self.kit.trusted(["sh", script, *words], PYTHON=sys.executable, **env))
+
+    def confine(self) -> Path:
+        command = [*self.cc, "-O1", str(self.common / "confine.c"), "-o", "confine"]
+        self.kit.once("confine", lambda: self.kit.trusted(command))
+        return self.kit.folder / "confine"
+
+    def command(self, kind: Kind, flavour: Flavour, arch: str, first: Sequence[str]) -> list[str]:
+        """Makes `program` of `unit`, with the headers `first` included before it."""
+        unit = ["unit.c" if kind == "openmp" else "unit.cu", f"-I{self.common}"]
+        if flavour in ("gpu", "legal"):
+            return [*self._nvcc(flavour, arch, first), *unit, "-o", "program"]
+        if kind == "cuda":
+            how = {"plain": "-O1", "checked": "--check", "counted": "--count"}[flavour]
+            return [*self._simcc(), "-std=c++17", how, *unit, *self._driver(), "-o", "program"]
+
+        compiler = self.cc if kind == "openmp" else self.cxx
+        openmp = self._archer(compiler) if flavour == "checked" else self._openmp(compiler)
+        if kind == "openmp":
+            flags = ["-std=gnu11", "-O2", *(f"-Werror={warning}" for warning in STRICT_C)]
+        else:
+            flags = self._thrust_flags()
+            flags += self._precompiled([*flags, *openmp], first, flavour == "plain")
+        wraps = [f"-Wl,--wrap={name}" for name in WRAPPED if sys.platform == "linux"]
+        objects = ["-x", "none", *self._driver(compiler), *wraps, "-pthread"]
+        return [*compiler, *flags, *unit, *objects, *openmp, "-lm", "-o", "program"]
+
+    def _nvcc(self, flavour: Flavour, arch: str, first: Sequence[str]) -> list[str]:
+        if not os.path.isabs(self.nvcc[0]):
+            raise Unavailable("nvcc is not installed")
+        words = [
+            *self.nvcc,
+            "-std=c++17",
+            "--extended-lambda",
+            "-Werror=cross-execution-space-call",
+        ]
+        words += [word for header in first for word in ("-include", header)]
+        if flavour == "legal":
+            return [*words, "-c", "-Xptxas=-O0"]
+        code = f"-gencode=arch={arch.replace('sm_', 'compute_')},code={arch}"
+        return [*words, "-O3", code, *self._driver()]
+
+    def _simcc(self) -> list[str]:
+        """Its cache is filled here, as the sandbox cannot write to it."""
+        simcc = ["sh", str(self.kit.folder / "scripts/simcc")]
+
+        def warm() -> str:
+            (self.kit.folder / "warm.cu").write_text("int main() {}\n")
+            env = {name: self.kit.env[name] for name in ("CC", "CXX")}
+            return self.kit.trusted([*simcc, "warm.cu", "-o", "warm"], **env)
+
+        self.kit.once("simulator", warm)
+        return simcc
+
+    def _driver(self, with_openmp_of: list[str] | None = None) -> list[str]:
+        compiler = with_openmp_of or self.cc
+        flags = self._openmp(compiler) if with_openmp_of else []
+        objects = []
+        for name, extra in (("driver", []), ("threads", flags)):
+            path = self.kit.folder / f"{name}-{_digest(*compiler, *extra)}.o"
+            source = str(self.common / f"{name}.c")
+            command = [*compiler, "-O1", "-fPIC", *extra, "-c", "-x", "c", source, "-o", str(path)]
+            self.kit.once(path.stem, lambda: self.kit.trusted(command))  # noqa: B023
+            objects.append(str(path))
+        return objects
+
+    def _openmp(self, compiler: list[str]) -> list[str]:
+        language = "c" if compiler is self.cc else "c++"
+        probe = ("flags", language, "openmp")
+        return shlex.split(self.kit.once(language, lambda: shlex.join(self.probe(*probe))))
+
+    def _archer(self, compiler: list[str]) -> list[str]:
+        def find() -> str:
+            script = self.kit.folder / "scripts/archer-flags"
+            flags = self.kit.trusted(["sh", script, " ".join(compiler)])
+            for flag in shlex.split(flags):
+                if flag.startswith("-DCHECKER_MISSING="):
+                    raise Unavailable(flag.partition("=")[2].strip('"'))
+            return flags
+
+        return shlex.split(self.kit.once(f"archer-{_digest(*compiler)}", find))
+
+    def _thrust_flags(self) -> list[str]:
+        def find() -> str:
+            # Headers that pip has to fetch are kept beside the project, where that is possible.
+            lasting = os.access(ROOT, os.W_OK) or (ROOT / ".deps/thrust").is_dir()
+            found = self.probe("thrust", top=ROOT if lasting else None)
+            if not found:
+                raise CourseError("Thrust's headers are missing, and pip could not fetch them")
+            folder = Path(found[0]).resolve()
+            if folder.is_relative_to("/usr"):
+                return str(folder)
+            return str(self.kit.adopt(folder, ["thrust", "cub", "cuda", "nv"]))
+
+        flags = ["-std=c++17", "-O1", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP"]
+        flags += ["-D__host__=", "-D__device__=", "-Werror=return-type", "-pthread"]
+        # Thrust would cut its work into one piece for each core, and so be serial on one.
+        flags += ["-Domp_get_num_procs=omp_get_max_threads"]
+        return [*flags, "-isystem", self.kit.once("thrust", find), "-x", "c++"]
+
+    def _precompiled(self, flags: list[str], headers: Sequence[str], compile_it: bool) -> list[str]:
+        """Thrust's headers are most of a build. gcc can read them once for a whole class."""
+        path = self.kit.folder / f"first-{_digest(*flags, *headers)}.h"
+
+        def make() -> str:
+            path.write_text("".join(f"#include <{header}>\n" for header in headers))
+            if headers and compile_it and "clang" not in self.kit.trusted([*self.cxx, "--version"]):
+                header = ["-c", "-x", "c++-header", str(path), "-o", f"{path}.gch"]
+                self.kit.trusted([*self.cxx, *flags, *header])
+            return ""
+
+        self.kit.once(path.stem, make)
+        return ["-include", str(path)]
+
+
+def _digest(*words: str) -> str:
+    return hashlib.sha256("\0".join(words).encode()).hexdigest()[:12]

@@ -1,0 +1,128 @@
+"""Packs an autograder for Gradescope, and is that autograder."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from . import CourseError, archives, handout, job, seal, submissions
+from .folder import Assigned, Course
+from .job import Job, Result
+from .marks import Mark, printable, total
+from .materials import stamped_variant
+from .rubric import files_of
+from .sandbox import LEVELS
+from .source import Source
+from .storage import read_json, write_json
+
+SETUP = """#!/usr/bin/env bash
+set -eu
+export DEBIAN_FRONTEND=noninteractive
+apt-get update
+apt-get install -y --no-install-recommends g++ binutils libomp-dev python3 python3-pip bubblewrap
+chmod -R go= /autograder/source
+"""
+FETCH_THRUST = "sh /autograder/source/tools/scripts/deps thrust\n"
+RUN = """#!/bin/sh
+top=$(cd "$(dirname "$0")" && pwd)
+[ -d "$top/source" ] || top=/autograder
+mkdir -p "$top/results"
+chmod go= "$top/source" "$top/results" "$top/submission"
+PYTHONPATH=$top/source/tools/scripts exec python3 -B -m threadlab.course.gradescope "$top"
+"""
+
+
+def contents(course: Course, assigned: Assigned) -> dict[str, bytes]:
+    name, parts = assigned.source.name, assigned.parts
+    modules = [path.stem for path in Path(__file__).parent.glob("*.py")]
+    files = {f"tools/{path}": data for path, data in handout.tool_files(modules).items()}
+    files |= {f"{name}/assignment/{n}": text.encode() for n, text in assigned.source.texts.items()}
+    salt = course.derive("gradescope", name)
+    settings = {
+        "name": name,
+        "parts": [part.name for part in parts],
+        "fast": assigned.fast,
+        "secret": course.derive("inputs", name),
+        "salt": salt,
+        "students": {
+            seal.ticket(key, salt)[0]: variant
+            for key, variant in course.variants_by_key(assigned).items()
+        },
+    }
+    setup = SETUP + (FETCH_THRUST if any(part.kind == "thrust" for part in parts) else "")
+    files["autograder.json"] = json.dumps(settings, indent=1, sort_keys=True).encode()
+    return {**files, "setup.sh": setup.encode(), "run_autograder": RUN.encode()}
+
+
+def _report(top: Path, notes: Sequence[str], marks: Sequence[Mark], counts: bool = True) -> None:
+    tests = [
+        {
+            "name": f"{mark.part}: {mark.check}",
+            "number": str(count),
+            "score": mark.score,
+            "max_score": mark.max_score,
+            "status": "passed" if mark.status in ("passed", "unavailable") else "failed",
+            "output": mark.message or "Needs the checks above." * (mark.status == "not_run"),
+            "visibility": "visible",
+        }
+        for count, mark in enumerate(marks, 1)
+    ]
+    # Gradescope reads text as HTML unless it is told otherwise.
+    formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+    results = {"score": total(marks) if counts else 0, "output": printable("\n".join(notes))}
+    write_json(
+        top / "results/results.json",
+        {**results, **formats, "stdout_visibility": "hidden", "tests": tests},
+    )
+
+
+def _variants_of_users(top: Path, settings: dict[str, Any]) -> list[str]:
+    variants = []
+    for user in read_json(top / "submission_metadata.json").get("users") or []:
+        email = user.get("email") or ""
+        names = [seal.ticket(key, settings["salt"])[0] for key in (email, email.partition("@")[0])]
+        variants += [settings["students"][n] for n in names if n in settings["students"]][:1]
+    return variants
+
+
+def autograde(top: Path) -> None:
+    settings = read_json(top / "source/autograder.json")
+    source = Source(top / "source" / settings["name"] / "assignment")
+    wanted = files_of(source.assignment.select(settings["parts"]))
+    with archives.listing(top / "submission") as entries:
+        files, notes = submissions.pick(entries, wanted)
+    if not files:
+        return _report(top, [*notes, f"Nothing here is called {' or '.join(wanted)}."], [])
+
+    variants = _variants_of_users(top, settings)
+    enrolled = bool(variants)
+    if not enrolled:  # staff, trying it out
+        notes.append("Your email is not in this autograder's roster, so the score is 0.")
+        stamps = map(stamped_variant, files.values())
+        variants = [stamp for stamp in stamps if stamp and stamp in source.assignment.variants()]
+        if not variants:
+            return _report(top, notes, [])
+    variant = job.variant_to_grade(files, variants[0], variants)
+    if isinstance(variant, Result):
+        return _report(top, [*notes, *variant.notes], [])
+
+    what = (settings["parts"], settings["fast"], variant, files, settings["secret"])
+    work = Job(str(source.folder), *what, LEVELS[:-1], [str(top)])
+    machine = job.machine_for(work.levels, work.hidden, work.backend)
+    machine.memory = 512 << 20  # a container has 768 MB in all
+    print(f"Sandbox: {machine.sandbox.level}")
+    marks: list[Mark] = []
+    for found in job.marks_by_part(work, machine):
+        marks += found
+        _report(top, [f"Variant {variant}", *notes], marks, enrolled)
+    return None
+
+
+if __name__ == "__main__":
+    try:
+        autograde(Path(sys.argv[1]))
+    except (CourseError, OSError) as error:
+        # With no results, Gradescope shows a failed autograder and not a score.
+        Path(sys.argv[1], "results/results.json").unlink(missing_ok=True)
+        sys.exit(f"error: {error}")

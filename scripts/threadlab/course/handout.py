@@ -1,0 +1,64 @@
+"""Packs the one zip that a whole class gets."""
+
+import hashlib
+import hmac
+import json
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from . import ROOT, kit, seal
+from .rubric import Part
+from .source import Source
+from .storage import replacing
+
+STUDENT_MODULES = (
+    *("__init__", "attempt", "checks", "compare", "compilers", "explain", "kit", "machine"),
+    *("marks", "materials", "process", "rubric", "sandbox", "screen", "seal", "student", "wire"),
+)
+
+
+def tool_files(modules: Sequence[str]) -> dict[str, bytes]:
+    """The project's files that travel, by their paths in it."""
+    paths = [*map(str, kit.support_files()), "scripts/threadlab/__init__.py"]
+    paths += [f"scripts/threadlab/course/{module}.py" for module in modules]
+    paths += ["LICENSE"] if (ROOT / "LICENSE").exists() else []
+    return {path: (ROOT / path).read_bytes() for path in paths}
+
+
+def contents(
+    source: Source, parts: Sequence[Part], fast: bool, variants: Mapping[str, str], secret: str
+) -> dict[str, bytes]:
+    """`variants` gives the variant for each login and each email."""
+
+    def derive(purpose: bytes) -> bytes:
+        return hmac.digest(secret.encode(), source.name.encode() + b"/" + purpose, "sha256")
+
+    files = {f"tools/{path}": data for path, data in tool_files(STUDENT_MODULES).items()}
+    files["Makefile"] = (ROOT / "homework/common/handout.mk").read_bytes()
+    files["README.md"] = (ROOT / "homework/common/handout.md").read_bytes()
+    files["tools/rubric.py"] = source.texts["rubric.py"].encode()
+    keys = {}
+    for variant in source.assignment.variants():
+        data = json.dumps(asdict(source.materials(variant, parts, fast)), indent=1).encode()
+        keys[variant] = derive(data) if source.assignment.sealed else b""
+        files[f"tools/variants/{variant}"] = seal.cipher(data, keys[variant])
+
+    salt, students = hashlib.sha256(derive(b"".join(keys.values()))).hexdigest()[:32], {}
+    for student, variant in variants.items():
+        name, key = seal.ticket(student, salt)
+        students[name] = [variant, seal.cipher(keys[variant], key).hex()]
+    settings = {"parts": [part.name for part in parts], "fast": fast, "salt": salt}
+    # Sorted by hash, or the order would be the roster's.
+    text = json.dumps({**settings, "students": students}, indent=1, sort_keys=True)
+    return {**files, "tools/handout.json": text.encode()}
+
+
+def write_zip(path: Path, files: Mapping[str, bytes]) -> None:
+    """The same files always give the same bytes."""
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name, (2020, 1, 1, 0, 0, 0))
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

@@ -1,0 +1,170 @@
+"""Runs one command with caps on time, memory and output, and leaves nothing of it running."""
+
+import contextlib
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+Cap = Literal["", "time", "memory", "output"]
+POLL_SECONDS = 0.1
+KEPT_OUTPUT = 1 << 16
+MOST_OUTPUT = 1 << 23
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float  # of processor time, which a busy machine does not stretch
+    memory: int = 1 << 30
+    replies: int = 0
+
+    @property
+    def wall_seconds(self) -> float:
+        """For a program that sleeps."""
+        return 20 + 5 * self.seconds
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    cap: Cap  # the one that stopped it
+    output: str  # the start and the end of stdout and stderr
+    replies: bytes
+
+
+@dataclass(frozen=True)
+class Member:
+    pid: int
+    seconds: float
+    memory: int
+
+
+def members(leader: int, uid: int | None) -> list[Member]:
+    """The live processes of a command: its descendants, its session, and all of its own user."""
+    table, inside = {}, {leader}
+    for name in os.listdir("/proc") if os.path.isdir("/proc/self") else ():
+        if not name.isdigit():
+            continue
+        with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
+            fields = file.read().rpartition(b")")[2].split()
+            if int(fields[3]) == leader or os.stat(f"/proc/{name}").st_uid == uid:
+                inside.add(int(name))
+            if fields[0] != b"Z" or int(fields[17]) > 1:  # a zombie's other threads may live on
+                table[int(name)] = fields
+    while children := {pid for pid, row in table.items() if int(row[1]) in inside} - inside:
+        inside |= children
+    tick, page = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGE_SIZE")
+    return [
+        Member(pid, sum(map(int, row[11:15])) / tick, int(row[21]) * page)
+        for pid, row in table.items()
+        if pid in inside
+    ]
+
+
+def _bytes_under(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(OSError):
+                total += 4096 + os.lstat(os.path.join(parent, name)).st_size
+    return total
+
+
+def _cap_reached(group: Sequence[Member], limits: Limits, folder: Path, elapsed: float) -> Cap:
+    if sum(member.memory for member in group) + _bytes_under(folder) > limits.memory:
+        return "memory"
+    spent = sum(member.seconds for member in group)
+    return "time" if spent > limits.seconds or elapsed > limits.wall_seconds else ""
+
+
+def _end(child: subprocess.Popen[bytes], uid: int | None) -> None:
+    for _ in range(100):
+        group = members(child.pid, uid)
+        with contextlib.suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)
+        for member in group:
+            with contextlib.suppress(OSError):
+                os.kill(member.pid, signal.SIGKILL)
+        if not group:
+            break
+        time.sleep(0.005)
+    child.wait()
+
+
+class _Capture:
+    """Drains the two pipes, and keeps a bounded part of each."""
+
+    def __init__(self, output: int, replies: int, most_replies: int) -> None:
+        self.selector = selectors.DefaultSelector()
+        self.output, self.replies, self.printed = bytearray(), bytearray(), 0
+        self.most_replies = most_replies
+        self.selector.register(output, selectors.EVENT_READ, self.output)
+        self.selector.register(replies, selectors.EVENT_READ, self.replies)
+
+    def read(self, timeout: float) -> bool:
+        ready = self.selector.select(timeout if self.selector.get_map() else min(timeout, 0.002))
+        for key, _ in ready:
+            chunk = os.read(key.fd, 1 << 20)
+            key.data.extend(chunk)
+            self.printed += len(chunk) if key.data is self.output else 0
+            if not chunk:
+                self.selector.unregister(key.fd)
+        if len(self.output) > 2 * KEPT_OUTPUT:
+            del self.output[KEPT_OUTPUT:-KEPT_OUTPUT]
+        return bool(ready)
+
+    def overflowed(self) -> bool:
+        return self.printed > MOST_OUTPUT or len(self.replies) > self.most_replies
+
+
+def run(
+    command: Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    limits: Limits,
+    stdin: IO[bytes] | None = None,
+    uid: int | None = None,
+) -> Finished:
+    """`{replies}` in the command stands for a descriptor to write to. `uid` is its alone."""
+    reading, writing = os.pipe()
+    with open(reading, "rb"), open(writing, "wb") as write_end:
+        child = subprocess.Popen(
+            [str(writing) if word == "{replies}" else word for word in command],
+            cwd=folder,
+            env=env,
+            stdin=stdin or subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=[writing],
+            start_new_session=True,
+            user=uid,
+            group=uid,
+            extra_groups=None if uid is None else [],
+        )
+        write_end.close()
+        assert child.stdout
+        capture = _Capture(child.stdout.fileno(), reading, limits.replies)
+        started = polled = time.monotonic()
+        cap: Cap = ""
+        with child.stdout, capture.selector:
+            try:
+                while not cap and child.poll() is None:
+                    capture.read(POLL_SECONDS)
+                    if capture.overflowed():
+                        cap = "output"
+                    elif time.monotonic() - polled >= POLL_SECONDS:
+                        polled = time.monotonic()
+                        cap = _cap_reached(
+                            members(child.pid, uid), limits, folder, polled - started
+                        )
+            finally:
+                _end(child, uid)
+            while not capture.overflowed() and capture.read(0):
+                pass
+    output = capture.output.decode(errors="replace")
+    return Finished(child.returncode, cap, output, bytes(capture.replies))

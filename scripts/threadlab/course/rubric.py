@@ -1,0 +1,158 @@
+"""What an assignment's rubric.py is written with. docs/assignments.md explains each field."""
+
+import itertools
+import re
+import traceback
+import types
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import CourseError
+
+if TYPE_CHECKING:
+    Array = array[Any]
+else:
+    Array = array
+
+Variant = Mapping[str, str]  # the value on each axis
+Value = int | float | Array
+Values = Mapping[str, Value]
+Kind = Literal["openmp", "cuda", "thrust"]
+
+CHECKS = ("right", "legal", "race_free", "parallel", "fast")
+COUNTS = {
+    "sectors": "32-byte sectors of global memory moved",
+    "load_sectors": "32-byte sectors of global memory read",
+    "global_requests": "warp requests to global memory",
+    "global_atomics": "atomics on global memory",
+    "shared_wavefronts": "passes through the banks of shared memory",
+    "bank_conflicts": "passes lost to bank conflicts",
+    "barriers": "barriers",
+    "launches": "launches",
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    """One call of the student's function, and the outputs that it must give."""
+
+    name: str
+    inputs: Values
+    expected: Values
+    tolerance: float = 0  # absolute, for each real number
+    edge: bool = False  # failing only such cases costs half of the marks for being right
+    columns: int = 0  # arrays of outputs are matrices with rows of this length
+    mistakes: Callable[[], Mapping[str, Values]] = dict  # a diagnosis, and the outputs it explains
+    limits: Mapping[str, float] = field(default_factory=dict)  # on the simulator's counts
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A pattern that the student's code must avoid, or have, to earn the parallel marks."""
+
+    pattern: str
+    message: str
+    required: bool = False
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    kind: Kind
+    files: Sequence[str]  # the student's; the first is compiled, and may include the others
+    marks: Mapping[str, float]
+    cases: Callable[[Variant, Random], Sequence[Case]]  # the smallest first
+    race_cases: Callable[[Variant, Random], Sequence[Case]] | None = None
+    parallel_case: Callable[[Variant, Random], Case] | None = None
+    counted_case: Callable[[Variant, Random], Case] | None = None
+    timed_case: Callable[[Variant, Random], Case] | None = None
+    rules: Sequence[Rule] = ()
+    race_forfeits: bool = False  # a race costs all of the part's marks
+    on_host: Sequence[str] = ()  # arrays that stay in host memory
+    precompiled: Sequence[str] = ()  # headers to include first, and compile only once
+    advice: Mapping[str, str] = field(default_factory=dict)  # for "crash" and "timeout"
+    least_threads: int = 64  # in one launch, for a CUDA answer to be parallel
+    seconds: float = 10  # processor time for all the cases of one check
+    within: float = 1.5  # full speed marks up to this many times the worked solution's time
+
+    def __post_init__(self) -> None:
+        needs = {
+            "race_free": self.race_cases,
+            "parallel": self.parallel_case or self.rules,
+            "fast": self.timed_case and (self.counted_case or self.kind != "cuda"),
+            "legal": self.kind != "openmp",
+        }
+        _require(re.fullmatch(r"[a-z]\w*", self.name), f"'{self.name}' is no name for a part")
+        _require(self.kind in ("openmp", "cuda", "thrust"), f"no kind is called '{self.kind}'")
+        _require(self.files and not isinstance(self.files, str), "`files` must list the files")
+        _require("right" in self.marks, f"{self.name} needs marks for 'right', even if 0")
+        for check in self.marks:
+            _require(check in CHECKS, f"'{check}' is not one of the checks {', '.join(CHECKS)}")
+            _require(needs.get(check, True), f"{self.name} has nothing to judge '{check}' by")
+
+    def checks(self, fast: bool) -> list[str]:
+        return [check for check in CHECKS if check in self.marks and (fast or check != "fast")]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    title: str
+    axes: Mapping[str, Sequence[str]]
+    parts: Sequence[Part]
+    example: Callable[[Variant], str]  # Markdown, for the statement
+    given: Sequence[str] = ()  # files that the student gets, but does not hand in
+    fast: bool = False  # whether speed is marked unless the instructor says otherwise
+    sealed: bool = False  # a student can open no variant but their own
+    outputs_differ: bool = True  # a solution of one variant fails every other
+
+    def __post_init__(self) -> None:
+        _require(self.axes and self.parts, "an assignment needs axes and parts")
+        for axis, values in self.axes.items():
+            for word in (axis, *values):
+                _require(re.fullmatch(r"[a-z0-9_]+", word), f"'{word}' must be in snake_case")
+
+    def variants(self) -> list[str]:
+        return ["-".join(values) for values in itertools.product(*self.axes.values())]
+
+    def variant(self, name: str) -> Variant:
+        if name not in self.variants():
+            raise CourseError(f"there is no variant '{name}'; one is {self.variants()[0]}")
+        return dict(zip(self.axes, name.split("-"), strict=True))
+
+    def select(self, names: Sequence[str]) -> list[Part]:
+        """The named parts, in the assignment's order."""
+        known = [part.name for part in self.parts]
+        for name in names:
+            if name not in known:
+                raise CourseError(f"there is no part '{name}'; the parts are {', '.join(known)}")
+        return [part for part in self.parts if part.name in names]
+
+
+def files_of(parts: Sequence[Part]) -> list[str]:
+    return list(dict.fromkeys(name for part in parts for name in part.files))
+
+
+def _require(condition: object, message: str) -> None:
+    if not condition:
+        raise ValueError(message)
+
+
+def load(path: Path) -> Assignment:
+    """Runs a rubric.py, and leaves no cache beside it."""
+    module = types.ModuleType(__name__)
+    try:
+        exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
+    except OSError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(path)]
+        raise CourseError(f"{path}{lines[-1] if lines else ''}: {error}") from error
+    assignment = getattr(module, "ASSIGNMENT", None)
+    if not isinstance(assignment, Assignment):
+        raise CourseError(f"{path} must set ASSIGNMENT = Assignment(...)")
+    return assignment

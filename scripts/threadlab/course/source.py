@@ -1,0 +1,110 @@
+"""An assignment's folder, and the statement, starters, hints and solution of each variant."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import ROOT, CourseError, rubric
+from .marks import number
+from .materials import Materials, stamp
+from .rubric import CHECKS, Part, files_of
+from .strip import strip
+
+MEANINGS = {
+    "right": "every case passes; half if only the edge cases fail. The other marks need this one.",
+    "legal": "nvcc compiles it too.",
+    "race_free": "the race checker finds nothing.",
+    "parallel": "the threads really share the work, in the form asked for.",
+    "fast": "close to the worked solution, by the clock or by the simulator's counts.",
+}
+
+
+def built_in() -> dict[str, Path]:
+    folders = sorted((ROOT / "homework").glob("*/assignment"))
+    return {folder.parent.name: folder for folder in folders}
+
+
+def locate(assignment: str) -> Path:
+    """The folder of an assignment given by its name, or by its own folder or the one above."""
+    if assignment in built_in():
+        return built_in()[assignment]
+    for folder in (Path(assignment) / "assignment", Path(assignment)):
+        if os.path.isfile(folder / "rubric.py"):
+            return folder.resolve()
+    raise CourseError(
+        f"'{assignment}' is neither one of the assignments ({', '.join(built_in())}) nor a folder "
+        "with a rubric.py"
+    )
+
+
+def name_of(folder: Path) -> str:
+    return folder.parent.name if folder.name == "assignment" else folder.name
+
+
+class Source:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.name = folder, name_of(folder)
+        if not re.fullmatch(r"\w[\w-]*", self.name):
+            raise CourseError(f"an assignment's name is one word, and '{self.name}' is not")
+        try:
+            self.assignment = rubric.load(folder / "rubric.py")
+            names = ["rubric.py", "statement.md", "hints.md", "call.h", *self.assignment.given]
+            names += files_of(self.assignment.parts)
+            self.texts = {name: (folder / name).read_text(encoding="utf-8-sig") for name in names}
+        except PermissionError as error:
+            raise CourseError(
+                f"you may not read {error.filename}. An assignment holds its solution, so only "
+                "its owner can: ask your instructor for a handout"
+            ) from None
+
+    def _strip(self, name: str, variant: str, parts: Sequence[Part], starter: bool = False) -> str:
+        chosen, macros = self.assignment.variant(variant), {"STARTER": starter}
+        for axis, values in self.assignment.axes.items():
+            macros |= {f"{axis}_{value}".upper(): chosen[axis] == value for value in values}
+        macros |= {f"PART_{part.name.upper()}": part in parts for part in self.assignment.parts}
+        return strip(self.texts[name], macros, str(self.folder / name))
+
+    def _work(self, variant: str, parts: Sequence[Part], starter: bool) -> dict[str, str]:
+        first = stamp(self.name, variant)
+        return {
+            name: first + self._strip(name, variant, parts, starter) for name in files_of(parts)
+        }
+
+    def solution(self, variant: str, parts: Sequence[Part]) -> dict[str, str]:
+        return self._work(variant, parts, starter=False)
+
+    def materials(self, variant: str, parts: Sequence[Part], fast: bool) -> Materials:
+        sections = [
+            self._strip("statement.md", variant, parts, starter=True),
+            f"## Example\n\n{self.assignment.example(self.assignment.variant(variant)).strip()}\n",
+            _marks_section(parts, fast),
+        ]
+        return Materials(
+            variant,
+            statement="\n".join(sections),
+            starters=self._work(variant, parts, starter=True),
+            given={name: self._strip(name, variant, parts, True) for name in self.assignment.given},
+            calls={part.name: self._strip("call.h", variant, [part], True) for part in parts},
+            hints={part.name: self._hints(variant, part) for part in parts},
+        )
+
+    def _hints(self, variant: str, part: Part) -> list[str]:
+        text = self._strip("hints.md", variant, [part], starter=True)
+        hints = [hint.strip() for hint in re.split(r"^## .*\n", text, flags=re.M)[1:]]
+        if not hints:
+            raise CourseError(f"{self.folder / 'hints.md'} has no `## ` hint for {part.name}")
+        return hints
+
+
+def _marks_section(parts: Sequence[Part], fast: bool) -> str:
+    checks = [check for check in CHECKS if any(check in part.checks(fast) for part in parts)]
+    rows = [["Part", "Your files", *checks], ["---"] * (2 + len(checks))]
+    for part in parts:
+        marks = [number(part.marks[check]) if check in part.marks else "" for check in checks]
+        rows.append([part.name, ", ".join(f"`{name}`" for name in part.files), *marks])
+    lines = ["## Marks", "", *(f"| {' | '.join(row)} |" for row in rows), ""]
+    lines += [f"- **{check}**: {MEANINGS[check]}" for check in checks]
+    if any(part.race_forfeits for part in parts):
+        lines += ["- A part in which a race is left earns nothing."]
+    return "\n".join([*lines, "", "`make check` runs these checks, and `make hint` helps.", ""])

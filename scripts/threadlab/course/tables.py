@@ -1,0 +1,94 @@
+"""Reads a CSV however it was saved, and writes one in which text stays text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import CourseError
+from .storage import replacing
+
+LARGEST = 64 << 20
+
+
+@dataclass
+class Table:
+    path: Path
+    header: list[str]
+    rows: list[tuple[int, list[str]]]  # each with its line, and at least as long as the header
+    delimiter: str
+    marked: bool  # it began with a byte-order mark
+
+    def column(self, *labels: str) -> int | None:
+        """The column with the first of these labels that any has."""
+        known = [label(cell) for cell in self.header]
+        return next((known.index(wanted) for wanted in labels if wanted in known), None)
+
+
+def label(cell: str) -> str:
+    """`E-mail address` and `email_address` are both `emailaddress`."""
+    return "".join(c for c in unicodedata.normalize("NFKD", cell.casefold()) if c.isalnum())
+
+
+def clean(cell: str) -> str:
+    visible = re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", cell))
+    return " ".join(visible.split())
+
+
+def _decode(path: Path, data: bytes) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise CourseError(f"{path} is a workbook or an archive: save it as CSV")
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data[:200]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def read(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
+    """The rows below the first that `is_header` accepts, under whichever separator fits."""
+    with path.open("rb") as file:
+        data = file.read(LARGEST + 1)
+    if len(data) > LARGEST:
+        raise CourseError(f"{path} is larger than {LARGEST >> 20} MB, so it is no class list")
+    text = _decode(path, data).replace("\0", "").replace("\x1a", "")
+    found, problem = [], ""
+    for delimiter in ",;\t|":
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+        )
+        try:
+            rows = [(reader.line_num, row) for row in reader if any(map(clean, row))]
+        except csv.Error as error:
+            problem = f"{path}, line {reader.line_num}: {error}"
+            continue
+        starts = [i for i, (_, row) in enumerate(rows[:30]) if is_header(list(map(label, row)))]
+        if starts:
+            start = max(starts, key=lambda i: sum(map(bool, rows[i][1])))  # not a title above it
+            header = rows[start][1]
+            body = [(n, row + [""] * (len(header) - len(row))) for n, row in rows[start + 1 :]]
+            found.append(Table(path, header, body, delimiter, data.startswith(b"\xef\xbb\xbf")))
+    if problem and not found:
+        raise CourseError(problem)
+    return max(found, key=lambda table: len(table.header), default=None)
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a cell such as `=1+1`; after an apostrophe it shows it."""
+    harmless = re.fullmatch(r"-|[-+]?\d+([.,]\d+)?", cell)
+    return "'" + cell if re.match(r"\s*[=+\-@]|[\t\r]", cell) and not harmless else cell
+
+
+def write(
+    path: Path, rows: Iterable[Sequence[str]], delimiter: str = ",", marked: bool = False
+) -> None:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(map(as_text, row) for row in rows)
+    with replacing(path) as file:
+        file.write(text.getvalue().encode("utf-8-sig" if marked else "utf-8", errors="replace"))

@@ -1,0 +1,153 @@
+"""Every assignment under homework/, in every variant.
+
+nvcc is slow, and so is Thrust under any compiler. So by default those builds are made for a few
+variants that between them have every value of every axis. EVERY_VARIANT=1 makes them for all.
+"""
+
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from course.classroom import judge, source_of, without
+from threadlab.course import screen
+from threadlab.course.rubric import files_of
+from threadlab.course.source import built_in
+from threadlab.lessons import tomllib
+
+NAMES = list(built_in())
+PARTS = [(name, part) for name in NAMES for part in source_of(name).assignment.parts]
+EVERY_VARIANT = bool(os.environ.get("EVERY_VARIANT"))
+
+
+def covering(assignment):
+    axes = assignment.axes.values()
+    turns = range(max(map(len, axes)))
+    return ["-".join(values[turn % len(values)] for values in axes) for turn in turns]
+
+
+def neighbours(assignment, variant):
+    own = variant.split("-")
+    others = assignment.variants()
+    return [v for v in others if sum(a != b for a, b in zip(own, v.split("-"), strict=True)) == 1]
+
+
+def each_variant():
+    for name, part in PARTS:
+        group = pytest.mark.xdist_group(f"{name}/{part.name}")
+        for variant in source_of(name).assignment.variants():
+            yield pytest.param(name, part, variant, id=f"{name}/{part.name}/{variant}", marks=group)
+
+
+@cache
+def cases_of(function, variant):
+    return function(dict(variant), Random(0))
+
+
+def with_kept_cases(part):
+    return replace(part, cases=lambda variant, _: cases_of(part.cases, tuple(variant.items())))
+
+
+def only_right(part):
+    return replace(part, marks={"right": 1}, race_cases=None)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_variant_has_clean_materials_of_its_own(name):
+    source = source_of(name)
+    assignment, parts = source.assignment, source.assignment.parts
+    assert len(assignment.axes) in (3, 4)
+    assert len(assignment.variants()) >= 24
+    problems = set()
+    for variant in assignment.variants():
+        materials = source.materials(variant, parts, fast=True)
+        solution = source.solution(variant, parts)
+        for part in parts:
+            assert any(materials.starters[file] != solution[file] for file in part.files)
+            assert not screen.objection(part, materials.starters, materials.given)
+            assert not screen.objection(part, solution, materials.given)
+            assert len(materials.hints[part.name]) >= 3
+        assert len(materials.statement.splitlines()) <= 90, "a statement is one page"
+        bodies = [text.partition("\n")[2] for text in materials.starters.values()]
+        problems.add((materials.statement, *bodies))
+    assert len(problems) == len(assignment.variants())
+
+
+@pytest.mark.skipif(not shutil.which("unifdef"), reason="unifdef is not installed")
+@pytest.mark.parametrize("name", NAMES)
+def test_stripping_agrees_with_unifdef(name):
+    source = source_of(name)
+    assignment = source.assignment
+    for variant in covering(assignment):
+        chosen = assignment.variant(variant)
+        flags = [f"-DPART_{part.name.upper()}=1" for part in assignment.parts]
+        for axis, values in assignment.axes.items():
+            flags += [f"-D{axis}_{value}={int(chosen[axis] == value)}".upper() for value in values]
+        starters = source.materials(variant, assignment.parts, False).starters
+        for starter, files in enumerate([source.solution(variant, assignment.parts), starters]):
+            for file in files_of(assignment.parts):
+                command = ["unifdef", *flags, f"-DSTARTER={starter}", source.folder / file]
+                theirs = subprocess.run(command, capture_output=True, text=True).stdout
+                assert files[file].partition("\n")[2].split() == theirs.split()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("name", "part", "variant"), list(each_variant()))
+def test_solution_alone_passes(name, part, variant):
+    source = source_of(name)
+    assignment, few = source.assignment, covering(source.assignment)
+    solution = source.solution(variant, [part])
+    starter = source.materials(variant, [part], False).starters
+    part = with_kept_cases(part)
+
+    by_nvcc = EVERY_VARIANT or variant in (few[-1:] if part.kind == "thrust" else few)
+    judged = part if by_nvcc else without(part, "legal")
+    for mark in judge(source, judged, variant, solution, fast=part.kind == "cuda").values():
+        assert mark.score == mark.max_score and mark.status != "failed", mark.message
+    if part.kind == "thrust" and not (EVERY_VARIANT or variant in few):
+        return
+
+    # A comment is added, as the starter itself earns nothing whatever it does.
+    starter = {file: text + "// touched\n" for file, text in starter.items()}
+    judged = without(part, "legal") if part.race_forfeits else only_right(part)
+    marks = judge(source, judged, variant, starter).values()
+    if not any(mark.status == "unavailable" for mark in marks):
+        assert sum(mark.score for mark in marks) == 0
+    assert not any("does not compile" in mark.message for mark in marks)
+
+    for other in neighbours(assignment, variant) if assignment.outputs_differ else ():
+        assert judge(source, only_right(part), other, solution)["right"].score == 0, other
+
+
+def each_mistake():
+    for path in sorted((Path(__file__).parent / "mistakes").glob("*.toml")):
+        for mistake in tomllib.loads(path.read_text())["mistake"]:
+            yield pytest.param(path.stem, mistake, id=f"{path.stem}/{mistake['name']}")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("name", "mistake"), list(each_mistake()))
+def test_usual_mistake_gets_a_message_that_names_it(name, mistake):
+    source, variant, check = source_of(name), mistake["variant"], mistake["check"]
+    [part] = source.assignment.select([mistake["part"]])
+    files = source.solution(variant, [part])
+    if mistake.get("from") == "starter":
+        files = source.materials(variant, [part], False).starters
+    file = mistake.get("file", part.files[0])
+    for old, new in mistake.get("changes", []):
+        assert files[file].count(old) == 1, old
+        files[file] = files[file].replace(old, new)
+
+    judged = part if check == "legal" else without(part, "legal")
+    mark = judge(source, judged, variant, files, fast=check == "fast", time_limit=5)[check]
+    if mark.status == "unavailable":
+        pytest.skip(mark.message)
+    assert mark.status == "failed", mark
+    assert mistake["says"] in mark.message
+    if "share" in mistake:
+        assert mark.score == mistake["share"] * mark.max_score
