@@ -66,8 +66,8 @@ int main(int argc, char **argv) {
     matmul_create(&problem);
     product p = {.m = problem.m, .k = problem.k, .n = problem.n, .a = problem.a, .b = problem.b};
     p.c = LAB_ALLOC(float, (p.m * p.n));
-    p.packed_a = LAB_ALLOC(float, (p.m + ROWS) * least(p.k, DEPTH));
-    p.packed_b = LAB_ALLOC(float, (p.n + COLUMNS) * least(p.k, DEPTH));
+    p.packed_a = LAB_ALLOC(float, (p.m + ROWS) * least(p.k, DEPTH) + AHEAD);
+    p.packed_b = LAB_ALLOC(float, (p.n + COLUMNS) * least(p.k, DEPTH) + AHEAD);
     lab_say("Vectors: %s, with tiles of %d x %d floats.\n", VECTOR_NAME, ROWS, COLUMNS);
     bind_threads();
 

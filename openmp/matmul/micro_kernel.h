@@ -14,6 +14,9 @@
 #include "product.h"
 #include "vectors.h"
 
+// In floats: a cache line, and how far ahead of its use the packed data is sent for.
+enum { LINE = 16, AHEAD = 320 };
+
 // Stores the product of two packed strips in the tile at c, or adds it to what is there.
 static void tile(int64_t depth, const float *a, const float *b, float *c, int64_t stride,
                  bool add) {
@@ -21,12 +24,14 @@ static void tile(int64_t depth, const float *a, const float *b, float *c, int64_
     UNROLLED for (int i = 0; i < ROWS; i++) {
         UNROLLED for (int j = 0; j < VECTORS; j++) sum[i][j] = broadcast(0);
         // C is far away in memory. Ask for it now, and it will be near when the sums are done.
-        UNROLLED for (int j = 0; j < COLUMNS; j += 16) __builtin_prefetch(&c[i * stride + j], 0, 2);
-        __builtin_prefetch(&c[i * stride + COLUMNS - 1], 0, 2);
+        const float *row = &c[i * stride];
+        UNROLLED for (int j = 0; j < COLUMNS; j += LINE) __builtin_prefetch(&row[j], 0, 2);
+        __builtin_prefetch(&row[COLUMNS - 1], 0, 2);  // a row may straddle one more line
     }
 #pragma GCC unroll 4
     for (int64_t l = 0; l < depth; l++, a += ROWS, b += COLUMNS) {
-        /*PF*/
+        __builtin_prefetch(&a[AHEAD]);
+        UNROLLED for (int j = 0; j < COLUMNS; j += LINE) __builtin_prefetch(&b[AHEAD + j]);
         UNROLLED for (int i = 0; i < ROWS; i++) {
             UNROLLED for (int j = 0; j < VECTORS; j++) {
                 sum[i][j] = multiply_add(broadcast(a[i]), load(&b[j * LANES]), sum[i][j]);
