@@ -7,23 +7,15 @@
 #define ASYNC_COPY_IN_HARDWARE
 #endif
 
-// Starts to copy 4 or 16 aligned bytes. When `inside` is false it reads nothing and writes zeros.
-template <int BYTES> __device__ inline void copy_async(void *shared, const void *from, bool inside) {
+// Starts to copy 16 aligned bytes. When `inside` is false it reads nothing and writes zeros.
+__device__ inline void copy_async(void *shared, const void *from, bool inside) {
 #ifdef ASYNC_COPY_IN_HARDWARE
     unsigned to = (unsigned)__cvta_generic_to_shared(shared);
-    if (BYTES == 16)  // .cg passes the L1 cache by, which only the widest copy may do
-        asm volatile("{ .reg .pred outside; setp.eq.u32 outside, %2, 0;"
-                     "  cp.async.cg.shared.global [%0], [%1], 16, outside; }" ::"r"(to),
-                     "l"(from), "r"((unsigned)inside));
-    else
-        asm volatile("{ .reg .pred outside; setp.eq.u32 outside, %2, 0;"
-                     "  cp.async.ca.shared.global [%0], [%1], 4, outside; }" ::"r"(to),
-                     "l"(from), "r"((unsigned)inside));
+    asm volatile("{ .reg .pred outside; setp.eq.u32 outside, %2, 0;"
+                 "  cp.async.cg.shared.global [%0], [%1], 16, outside; }" ::"r"(to),
+                 "l"(from), "r"((unsigned)inside));
 #else
-    if (BYTES == 16)
-        *(float4 *)shared = inside ? *(const float4 *)from : make_float4(0, 0, 0, 0);
-    else
-        *(float *)shared = inside ? *(const float *)from : 0;
+    *(float4 *)shared = inside ? *(const float4 *)from : make_float4(0, 0, 0, 0);
 #endif
 }
 

@@ -104,15 +104,20 @@ def assert_literals(result, case):
             assert a < b, f"{smaller} is {a}, but {larger} is {b}"
 
 
-def run_case(lesson, case, wrapper=()):
+@cache
+def run_once(lesson, args, env, wrapper):
+    return built(lesson).run(args, dict(env), wrapper)
+
+
+def run_case(lesson, case):
     tier = case.get("tier")
     if tier == "gpu" and lesson.kind != "gpu":
         pytest.skip("this size or feature needs a real GPU")
     if tier == "sim" and lesson.kind != "sim":
         pytest.skip("this case is about the simulator")
     args = ["--reps", "1", *shlex.split(case["args"])]
-    wrapper = [*shlex.split(case.get("wrapper", "")), *wrapper]
-    done = built(lesson).run([*args, "--json"], case.get("env"), wrapper)
+    wrapper = tuple(shlex.split(case.get("wrapper", "")))
+    done = run_once(lesson, (*args, "--json"), tuple(case.get("env", {}).items()), wrapper)
     if case.get("exit", 0) and done.returncode != 77:
         assert done.returncode == case["exit"], done.stdout + done.stderr
         assert case["says"] in done.stderr

@@ -1,0 +1,80 @@
+// Rung 6: load ahead at both levels. Shared memory holds a ring of stages, and asynchronous copies
+// fill the later ones while the block works on the first. Registers hold two sets of operands, and
+// one is loaded while the other is multiplied.
+//
+// Removes: the waiting, and three of every four barriers.
+// Remains: the last wave. When the tiles do not divide evenly among the SMs, some SMs stand idle.
+#pragma once
+#include "../../common/async_copy.h"
+#include "packing.h"
+#include "thread_tile.h"
+
+constexpr int DEPTH = 16, STAGES = 3, BLOCKS_PER_SM = 2;
+
+struct alignas(16) Stage {
+    float a[DEPTH][TILE], b[DEPTH][TILE];
+};
+
+// One thread's part in copying a panel, strip after strip of DEPTH rows.
+struct Loader {
+    const float *from;
+    int pitch;
+
+    // Past the edge of C it repeats the last columns. Those sums are never stored.
+    __device__ Loader(Panel panel, int64_t left, int begin) : pitch(panel.pitch) {
+        int col = min((int)left + (int)threadIdx.x % 32 * 4, pitch - 4);
+        from = panel.data + (int64_t)(begin + (int)threadIdx.x / 32) * pitch + col;
+    }
+
+    __device__ void start_filling(float (&strip)[DEPTH][TILE], int rows_left) {
+        int row = threadIdx.x / 32, col = threadIdx.x % 32 * 4;
+#pragma unroll
+        for (int down = 0; down < DEPTH; down += 8, from += (int64_t)8 * pitch)
+            copy_async(&strip[row + down][col], from, row + down < rows_left);
+    }
+};
+
+// Adds to `tile` the terms from `begin` to `end` along k.
+__device__ __forceinline__ void accumulate(const Packed &p, Corner corner, int begin, int end,
+                                           ThreadTile &tile) {
+    __shared__ Stage ring[STAGES];
+    Loader a(p.a_panel, corner.row, begin), b(p.b_panel, corner.col, begin);
+    auto start_filling = [&](Stage &stage, int rows_left) {
+        a.start_filling(stage.a, rows_left);
+        b.start_filling(stage.b, rows_left);
+        commit_copies();
+    };
+    for (int s = 0; s < STAGES - 1; s++) start_filling(ring[s], end - begin - s * DEPTH);
+    wait_for_copies<STAGES - 2>();
+    __syncthreads();
+
+    int reading = 0, filling = STAGES - 1;
+    Operands operands[2];
+    operands[0] = ThreadTile::load(ring[0].a[0], ring[0].b[0]);
+#pragma unroll 1
+    for (int left = end - begin; left > 0; left -= DEPTH) {
+#pragma unroll
+        for (int l = 0; l < DEPTH; l++) {
+            if (l == DEPTH - 1) {  // the last operands of this stage are in registers: move on
+                wait_for_copies<STAGES - 2>();
+                __syncthreads();  // the next stage is complete, and this one is free
+                filling = reading;
+                reading = reading == STAGES - 1 ? 0 : reading + 1;
+            }
+            int next = (l + 1) % DEPTH;
+            operands[next % 2] = ThreadTile::load(ring[reading].a[next], ring[reading].b[next]);
+            if (l == 0) start_filling(ring[filling], left - (STAGES - 1) * DEPTH);
+            tile.add_outer_product(operands[l % 2]);
+        }
+    }
+    wait_for_copies<0>();
+}
+
+__global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM) pipeline_kernel(Packed p) {
+    Corner corner = tile_corner(p, blockIdx.x, TILE, TILE);
+    ThreadTile tile;
+    accumulate(p, corner, 0, p.k, tile);
+    tile.store(p.c, p.m, p.n, corner);
+}
+
+inline void pipeline(Packed p) { pipeline_kernel<<<tile_count(p, TILE, TILE), THREADS>>>(p); }

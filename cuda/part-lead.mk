@@ -1,0 +1,3 @@
+matmul_USES := ptx cublas openblas
+tensor_cores_USES := ptx cublas
+COUNTED += matmul

@@ -1,0 +1,115 @@
+// Rung 3: the instructions behind WMMA, fed by a pipeline (Ampere and later). `ldmatrix` loads
+// 8 x 8 tiles into the lanes, and `mma.sync` multiplies 16 x 16 by 16 x 8. Their layout is public,
+// so we may arrange shared memory as we like, and store the sums straight from their registers.
+//
+// Removes: the idle time, with a ring of asynchronous copies as in matmul's `pipeline`.
+// Remains: every operand passes through a register, and every address is some thread's work.
+#pragma once
+#include "../../common/async_copy.h"
+#include "product.h"
+
+namespace ampere {
+
+constexpr int STAGES = 3;
+
+// A tile in chunks of eight halves. `ldmatrix` reads the same chunk of eight rows, which would all
+// lie in the same four banks. The swizzle moves chunk c of row r to c ^ (r % 8), so they all
+// differ.
+template <int ROWS, int CHUNKS> struct Tile {
+    uint4 chunk[ROWS][CHUNKS];
+
+    __device__ uint4 *at(int row, int c) { return &chunk[row][c ^ (row & 7)]; }
+
+    __device__ void start_filling(const Matrix &m, int top, int left) {
+        constexpr int DOWN = 128 / CHUNKS;
+        int r = threadIdx.x / CHUNKS, c = threadIdx.x % CHUNKS, col = left + 8 * c;
+        const half *from = m.data + (int64_t)(top + r) * m.pitch + col;
+#pragma unroll
+        for (int i = 0; i < ROWS; i += DOWN, from += (int64_t)DOWN * m.pitch)
+            copy_async(at(r, c) + i * CHUNKS, from, top + r + i < m.rows && col < m.cols);
+    }
+
+    // The 16 x 16 square at (row, col). Each lane points to one row of one of its four quarters.
+    template <bool TRANSPOSE> __device__ void load(unsigned (&x)[4], int row, int col) {
+        int lane = threadIdx.x % 32;
+        unsigned from =
+            (unsigned)__cvta_generic_to_shared(at(row + lane % 16, col / 8 + lane / 16));
+        if (TRANSPOSE)
+            asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                         : "=r"(x[0]), "=r"(x[1]), "=r"(x[2]), "=r"(x[3])
+                         : "r"(from)
+                         : "memory");
+        else
+            asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                         : "=r"(x[0]), "=r"(x[1]), "=r"(x[2]), "=r"(x[3])
+                         : "r"(from)
+                         : "memory");
+    }
+};
+
+struct Stage {
+    Tile<128, 8> a;  // 128 x 64
+    Tile<64, 16> b;  // 64 x 128
+};
+
+__device__ inline void mma([[maybe_unused]] float (&sum)[4], [[maybe_unused]] const unsigned *a,
+                           [[maybe_unused]] const unsigned *b) {
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
+        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+        : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#endif
+}
+
+// The block's tile is 128 x 128, and each of its four warps sums 64 x 64 of it.
+__global__ void __launch_bounds__(128) mma_sync_kernel(Product p) {
+    extern __shared__ Stage ring[];
+    int lane = threadIdx.x % 32, top = threadIdx.x / 64 * 64, left = threadIdx.x / 32 % 2 * 64;
+    Corner corner = tile_corner(p, blockIdx.x, 128, 128);
+    auto start_filling = [&](int step) {
+        ring[step % STAGES].a.start_filling(p.a, corner.row, 64 * step);
+        ring[step % STAGES].b.start_filling(p.b, 64 * step, corner.col);
+        commit_copies();
+    };
+
+    float sum[4][8][4] = {};
+    for (int step = 0; step < STAGES - 1; step++) start_filling(step);
+    for (int step = 0; 64 * step < p.a.cols; step++) {
+        wait_for_copies<STAGES - 2>();
+        __syncthreads();  // this step's stage is complete, and the last step's is free
+        start_filling(step + STAGES - 1);
+        Stage &stage = ring[step % STAGES];
+#pragma unroll
+        for (int l = 0; l < 64; l += 16) {
+            unsigned a[4][4], b[4][4];
+            for (int i = 0; i < 4; i++) stage.a.load<false>(a[i], top + 16 * i, l);
+            for (int j = 0; j < 4; j++) stage.b.load<true>(b[j], l, left + 16 * j);
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                for (int j = 0; j < 8; j++) mma(sum[i][j], a[i], &b[j / 2][j % 2 * 2]);
+        }
+    }
+    wait_for_copies<0>();
+
+    // Of each 16 x 8 result, a lane holds two neighbours in row lane / 4, and two 8 rows below.
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+#pragma unroll
+        for (int j = 0; j < 8; j++) {
+            int row = corner.row + top + 16 * i + lane / 4;
+            int col = corner.col + left + 8 * j + lane % 4 * 2;
+            store_two(p, row, col, sum[i][j][0], sum[i][j][1]);
+            store_two(p, row + 8, col, sum[i][j][2], sum[i][j][3]);
+        }
+}
+
+}  // namespace ampere
+
+inline void mma_sync(Product p) {
+    using namespace ampere;
+    constexpr int BYTES = STAGES * sizeof(Stage);
+    CUDA_CHECK(
+        cudaFuncSetAttribute(mma_sync_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES));
+    mma_sync_kernel<<<tile_count(p, 128, 128), 128, BYTES>>>(p);
+}
