@@ -73,7 +73,8 @@ static inline void lab_result_cells(const lab_record *row) {
     lab_status status = lab_row_status(row);
     lab_cell(row, "status", "%s", status == LAB_WRONG ? "WRONG" : lab_status_names[status]);
     if (row->check_total == 0) return;
-    const lab_check *check = status == LAB_WRONG ? lab_failed_check(row) : row->checks;
+    const lab_check *check = lab_failed_check(row);
+    if (!check) check = row->checks;
     lab_cell(row, "result", "%s = ", check->name);
     lab_value_cell(row, "result", check->value);
     if (!row->unchecked) lab_value_cell(row, "expected", check->expected);
