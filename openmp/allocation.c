@@ -80,27 +80,24 @@ static int64_t hand_over(void *allocate(size_t), void release(void *), int64_t *
     return sum;
 }
 
-static void hand_over_rows(const char *name, lab_role role, void *allocate(size_t),
-                           void release(void *), int64_t n) {
+static void hand_over_row(const char *name, lab_role role, void *allocate(size_t),
+                          void release(void *), int64_t n, int team) {
+    if (!lab_row(name, role)) return;
+    lab_param("threads", team);
     int64_t **blocks = LAB_ALLOC(int64_t *, n), sum = 0;
-    for (int team = 1; lab_row(name, role);
-         team = lab.threads) {  // alone, then with the whole team
-        lab_param("threads", team);
-        while (lab_repeat()) sum = hand_over(allocate, release, blocks, n, team);
-        lab_equal("sum", sum, n * (n - 1) / 2);
-        lab_cost((double)n, "ns/block");
-        if (team == lab.threads) break;
-    }
+    while (lab_repeat()) sum = hand_over(allocate, release, blocks, n, team);
+    lab_equal("sum", sum, n * (n - 1) / 2);
+    lab_cost((double)n, "ns/block");
     free((void *)blocks);
 }
 
 // Linking with tcmalloc would replace malloc everywhere. Loading it by hand lets us have both.
-static void tcmalloc_rows(int64_t n) {
-    void *library = LAB_CHECKED ? NULL : dlopen("libtcmalloc_minimal.so.4", RTLD_NOW);
-    if (library)
-        hand_over_rows("tcmalloc", LAB_PEER, dlsym(library, "tc_malloc"), dlsym(library, "tc_free"),
-                       n);
-    else
+static void allocator_rows(int64_t n, int team) {
+    hand_over_row("malloc", LAB_STEP, malloc, free, n, team);
+    void *tc = LAB_CHECKED ? NULL : dlopen("libtcmalloc_minimal.so.4", RTLD_NOW);
+    if (tc)
+        hand_over_row("tcmalloc", LAB_PEER, dlsym(tc, "tc_malloc"), dlsym(tc, "tc_free"), n, team);
+    else if (team == 1)
         lab_skip_row("tcmalloc", LAB_PEER,
                      LAB_CHECKED ? "the checker brings its own allocator"
                                  : "tcmalloc was not found: apt install libtcmalloc-minimal4");
@@ -163,8 +160,8 @@ int main(int argc, char **argv) {
     scratch_row("threadprivate", LAB_STEP, in_threadprivate, n);
     scratch_row("stack", LAB_STEP, on_stack, n);
     scratch_row("heap", LAB_STEP, on_heap, n);
-    hand_over_rows("malloc", LAB_STEP, malloc, free, n);
-    tcmalloc_rows(n);
+    allocator_rows(n, 1);
+    if (lab.threads > 1) allocator_rows(n, lab.threads);
     return lab_finish("Keep small scratch arrays on the stack and large ones on the heap, and "
                       "allocate outside the hot loop.");
 }

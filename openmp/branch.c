@@ -2,8 +2,7 @@
 //
 // A processor starts on the instructions after an `if` long before it knows the condition. It
 // guesses from the past, and a wrong guess throws away some 15 to 20 cycles of work. Here the job
-// is to add up those bytes that are 128 or more. A GPU has its own trouble with branches, and the
-// same cure.
+// is to add up those bytes that are 128 or more.
 //
 // Expect: 24512 for every 256 bytes. `shuffled` is the slowest, as half of its guesses are wrong.
 // Try:    --n 1000 --reps 1000. Can the predictor learn a short shuffle by heart?

@@ -83,7 +83,6 @@ int main(int argc, char **argv) {
     order_row("row_order", row_order, n);
     order_row("column_order", column_order, n);
     for (int64_t bytes = 4096; bytes <= largest; bytes *= 2) working_set_row(bytes, steps);
-    return lab_finish(
-        "What a load costs depends on what was loaded before it: keep the working set "
-        "small, and walk memory in the order in which it is stored.");
+    return lab_finish("What a load costs depends on what was loaded before it: keep the working "
+                      "set small, and walk memory in the order in which it is stored.");
 }

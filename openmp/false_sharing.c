@@ -59,8 +59,8 @@ int main(int argc, char **argv) {
     row("padded", count_in_place, spacing, n);
     row("local", count_locally, 8, n);
     if (lab.threads == 1 || omp_get_num_procs() == 1)
-        return lab_finish(
-            "With one core at work no line has to travel, so false sharing cannot show.");
+        return lab_finish("With one core at work no line has to travel, so false sharing cannot "
+                          "show.");
     return lab_finish("`adjacent` and `padded` run the same instructions, and neither has a race. "
                       "They differ only in which counters share a cache line.");
 }

@@ -160,7 +160,6 @@ int main(int argc, char **argv) {
     histogram_row(x, n);
     peak_row(x, n);
     free(x);
-    return lab_finish(
-        "Every one of these directives is your promise that the iterations may run in "
-        "any order. The compiler takes your word for it.");
+    return lab_finish("Every one of these directives is your promise that the iterations may run "
+                      "in any order. The compiler takes your word for it.");
 }

@@ -105,13 +105,13 @@ static void door_row(const char *name, lab_role role, void round(int, int64_t)) 
     for (int64_t i = 0; i < n; i++) both += !seen[0][i] && !seen[1][i];
     lab_equal("both_inside", both, 0);
     if (role == LAB_BUG && both == 0)
-        lab_note(
-            "The bug is still there. It shows only when two cores run the same round within "
-            "nanoseconds, and some processors, such as Arm's, give more order than was asked.");
+        lab_note("The bug is still there. It shows only when two cores run the same round within "
+                 "nanoseconds, and some processors, such as Arm's, give more order than was "
+                 "asked.");
 }
 
 int main(int argc, char **argv) {
-    n = lab_size(500000, 2000);
+    n = lab_size(250000, 2000);
     lab_count("--n", &n, 1 << 30, "rounds");
     lab_start("openmp/memory_order", argc, argv);
     flag_row("flag_relaxed", LAB_BUG, flag_relaxed);

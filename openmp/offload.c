@@ -101,18 +101,20 @@ int main(int argc, char **argv) {
     row("target", target, n);
     row("target_resident", target_resident, n);
 #else
-    lab_skip_row("target", LAB_STEP, "build it with OFFLOAD=openmp, and without CHECK=1");
+    lab_skip_row("target", LAB_STEP, "it needs OFFLOAD=openmp, and no CHECK=1");
+    lab_skip_row("target_resident", LAB_STEP, "it needs OFFLOAD=openmp, and no CHECK=1");
 #endif
 #ifdef _OPENACC
     row("openacc", openacc, n);
     row("openacc_resident", openacc_resident, n);
 #else
-    lab_skip_row("openacc", LAB_STEP, "build it with gcc and OFFLOAD=openacc, and without CHECK=1");
+    lab_skip_row("openacc", LAB_STEP, "it needs gcc, OFFLOAD=openacc, and no CHECK=1");
+    lab_skip_row("openacc_resident", LAB_STEP, "it needs gcc, OFFLOAD=openacc, and no CHECK=1");
 #endif
     if (!device_used)
-        return lab_finish(
-            "Everything ran on the host, so nothing was copied. Offloading needs a GPU "
-            "and a compiler for it: apt install gcc-offload-nvptx, then make OFFLOAD=openmp.");
+        return lab_finish("Everything ran on the host, so nothing was copied. Offloading needs a "
+                          "GPU and a compiler for it: apt install gcc-offload-nvptx, then make "
+                          "OFFLOAD=openmp.");
     return lab_finish("The directives are easy, but the copies are not free: keep the data on the "
                       "device for as many loops as you can.");
 }

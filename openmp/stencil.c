@@ -4,7 +4,7 @@
 // independent if they read the old grid and write a new one. The steps themselves are not.
 //
 // Expect: a sine mode keeps its shape, and each step multiplies it by the same known factor.
-// Try:    --n 32 --steps 20000. Now that a step is tiny, what do the threads spend their time on?
+// Try:    --n 32 --steps 500. Now that a step is tiny, what do the threads spend their time on?
 // Build:  gcc -O2 -fopenmp stencil.c -lm
 #include "../common/lab.h"
 
@@ -50,8 +50,7 @@ static double *region_per_step(double *grid[2]) {
 }
 
 // One team for the whole run. Every thread counts the steps, and the barrier that ends `omp for`
-// keeps them together. A static schedule gives a thread the same rows each time, still in its
-// cache.
+// keeps them together. With a static schedule, a thread finds its rows still in its cache.
 static double *one_region(double *grid[2]) {
 #pragma omp parallel
     for (int64_t t = 0; t < steps; t++) {
@@ -111,6 +110,6 @@ int main(int argc, char **argv) {
     row("region_per_step", LAB_STEP, region_per_step, mode);
     row("one_region", LAB_STEP, one_region, mode);
     free(mode);
-    return lab_finish("Two grids make the cells of a step independent. The threads must still meet "
-                      "once in every step, so a step needs enough work to pay for that.");
+    return lab_finish("Two grids make the cells of a step independent. The threads must still "
+                      "meet once in every step, so a step needs enough work to pay for that.");
 }

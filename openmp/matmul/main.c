@@ -88,7 +88,6 @@ int main(int argc, char **argv) {
     free(p.packed_a);
     free(p.packed_b);
     matmul_destroy(&problem);
-    return lab_finish(
-        "Every rung does the same arithmetic. Speed comes from using each number many "
-        "times while it is near, and threads then multiply that speed.");
+    return lab_finish("Every rung does the same arithmetic. Speed comes from using each number "
+                      "many times while it is near, and threads then multiply that speed.");
 }
