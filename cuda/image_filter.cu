@@ -16,8 +16,10 @@ enum { RADIUS = 3, SIDE = 2 * RADIUS + 1, TILE_WIDTH = 32, BLOCK_HEIGHT = 8 };
 // All lanes read the same weight at the same time, which is what constant memory is for.
 __constant__ float weights[SIDE][SIDE];
 
-__host__ __device__ static inline int64_t inside(int64_t i, int64_t size) {
-    return i < 0 ? 0 : i < size ? i : size - 1;
+__host__ __device__ static inline int inside(int i, int size) { return min(max(i, 0), size - 1); }
+
+__device__ inline float nearest(const float *in, int x, int y, int width, int height) {
+    return in[(int64_t)inside(y, height) * width + inside(x, width)];
 }
 
 // A convolution runs through the weights backwards, hence the minus signs.
@@ -27,8 +29,7 @@ __global__ void filter_direct(const float *in, float *out, int width, int height
     float sum = 0;
     for (int j = 0; j < SIDE; j++)
         for (int i = 0; i < SIDE; i++)
-            sum += weights[j][i] *
-                   in[inside(y + RADIUS - j, height) * width + inside(x + RADIUS - i, width)];
+            sum += weights[j][i] * nearest(in, x + RADIUS - i, y + RADIUS - j, width, height);
     out[(int64_t)y * width + x] = sum;
 }
 
@@ -40,14 +41,13 @@ __global__ void filter_tiled(const float *in, float *out, int width, int height)
     const int lines = BLOCK_HEIGHT * OUTPUTS + 2 * RADIUS, length = TILE_WIDTH + 2 * RADIUS;
     __shared__ float tile[lines][length];
     int left = blockIdx.x * TILE_WIDTH, top = blockIdx.y * BLOCK_HEIGHT * OUTPUTS;
-    const int threads = TILE_WIDTH * BLOCK_HEIGHT, t = threadIdx.y * TILE_WIDTH + threadIdx.x;
 #pragma unroll
-    for (int first = 0; first < lines * length; first += threads) {
-        int j = (first + t) / length, i = (first + t) % length;
-        if (j < lines)
-            tile[j][i] =
-                in[inside(top + j - RADIUS, height) * width + inside(left + i - RADIUS, width)];
-    }
+    for (int first = 0; first < lines; first += BLOCK_HEIGHT)
+        for (int part = 0; part < length; part += TILE_WIDTH) {
+            int j = first + threadIdx.y, i = part + threadIdx.x;
+            if (j < lines && i < length)
+                tile[j][i] = nearest(in, left + i - RADIUS, top + j - RADIUS, width, height);
+        }
     __syncthreads();
 
     int x = threadIdx.x, y = threadIdx.y * OUTPUTS;
@@ -84,7 +84,7 @@ __host__ __device__ static inline float pixel(int64_t p, int width) {
     return (float)(stripe(ACROSS, p % width) * stripe(DOWN, p / width));
 }
 
-__host__ __device__ static inline int blurred(int axis, int64_t at, int size) {
+__host__ __device__ static inline int blurred(int axis, int at, int size) {
     int sum = 0;
     for (int i = 0; i < SIDE; i++)
         sum += weight(axis, i) * stripe(axis, inside(at + RADIUS - i, size));

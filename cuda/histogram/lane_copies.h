@@ -7,15 +7,15 @@
 #include "wide_loads.h"
 
 __global__ void count_by_lane(const unsigned char *bytes, int64_t n, unsigned *counts) {
-    __shared__ unsigned copies[BINS * 32];
+    __shared__ unsigned bins[BINS][32];
     unsigned lane = threadIdx.x % 32;
-    for (int i = threadIdx.x; i < BINS * 32; i += BLOCK) copies[i] = 0;
+    for (int bin = threadIdx.x / 32; bin < BINS; bin += BLOCK / 32) bins[bin][lane] = 0;
     __syncthreads();
-    count_share<32>(bytes, n, &copies[lane]);
+    count_share(bytes, n, bins);
     __syncthreads();  // all have counted
     if (threadIdx.x >= BINS) return;
     unsigned count = 0;  // each lane starts at its own bank, so this has no conflicts either
-    for (int k = 0; k < 32; k++) count += copies[threadIdx.x * 32 + (lane + k) % 32];
+    for (int k = 0; k < 32; k++) count += bins[threadIdx.x][(lane + k) % 32];
     atomicAdd(&counts[threadIdx.x], count);
 }
 

@@ -36,20 +36,20 @@ static void row(const char *name, lab_role role, void rung(Job), Job job, const 
     check(what, job, expected);
 }
 
-// A call with no workspace only asks how much is needed.
-static void cub_row([[maybe_unused]] Job job, [[maybe_unused]] int64_t sum) {
 #ifdef HAVE_CUB
+// A call with no workspace only asks how much is needed. CUB is fastest with a 32-bit count.
+static void cub_row(Job job, int64_t sum) {
+    if (job.n > INT32_MAX) return lab_skip_row("cub", LAB_PEER, "This row counts in an int.");
     if (!lab_row("cub", LAB_PEER)) return;
     size_t bytes = 0;
-    CUDA_CHECK(cub::DeviceReduce::Sum(nullptr, bytes, job.x, job.total, job.n));
+    int n = (int)job.n;
+    CUDA_CHECK(cub::DeviceReduce::Sum(nullptr, bytes, job.x, job.total, n));
     char *work = device_array<char>(bytes);
-    while (lab_repeat()) CUDA_CHECK(cub::DeviceReduce::Sum(work, bytes, job.x, job.total, job.n));
+    while (lab_repeat()) CUDA_CHECK(cub::DeviceReduce::Sum(work, bytes, job.x, job.total, n));
     check("sum", job, sum);
     CUDA_CHECK(cudaFree(work));
-#else
-    lab_skip_row("cub", LAB_PEER, "CUB needs nvcc and a real GPU.");
-#endif
 }
+#endif
 
 int main(int argc, char **argv) {
     int64_t n = lab_size(1 << 26, 50021), block = 512;
@@ -74,7 +74,11 @@ int main(int argc, char **argv) {
     row("shuffles", LAB_STEP, sum_shuffles, job, "sum", sum);
     row("many_items", LAB_STEP, sum_many_items<itself>, job, "sum", sum);
     row("count_odd", LAB_STEP, sum_many_items<is_odd>, job, "count", odd_items(n, input));
+#ifdef HAVE_CUB
     cub_row(job, sum);
+#else
+    lab_skip_row("cub", LAB_PEER, "CUB needs nvcc and a real GPU.");
+#endif
     read_limit_row(x, n * sizeof(float));
 
     CUDA_CHECK(cudaFree(x));

@@ -1,10 +1,10 @@
 // Rung 4: the lanes of a warp pass their sums from register to register.
 //
 // Removes: all barriers but one, and nearly all use of shared memory.
-// Remains: a thread loads 4 bytes and then climbs a whole tree. Too few loads are on their way at
-//          any time to keep the memory busy.
+// Remains: a thread loads 8 bytes and then climbs a whole tree. Too few loads are on their way to
+//          keep the memory busy, and so many blocks still queue for the total.
 #pragma once
-#include "job.h"
+#include "shared_tree.h"
 
 // Lane 0 gets the sum of all 32 lanes.
 __device__ inline double warp_sum(double sum) {
@@ -26,11 +26,10 @@ __device__ inline void add_block_to(double *total, double sum) {
 }
 
 __global__ void add_by_shuffles(const float *x, int64_t n, double *total) {
-    int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-    add_block_to(total, i < n ? x[i] : 0);
+    add_block_to(total, my_two_items(x, n));
 }
 
 static void sum_shuffles(Job job) {
     CUDA_CHECK(cudaMemsetAsync(job.total, 0, sizeof(double)));
-    add_by_shuffles<<<lab_blocks(job.n, job.block), job.block>>>(job.x, job.n, job.total);
+    add_by_shuffles<<<lab_blocks(job.n, 2 * job.block), job.block>>>(job.x, job.n, job.total);
 }

@@ -5,7 +5,7 @@
 // any tuning, is what beats the library. Each rung is a header in this folder, to be read in the
 // order below. thrust/row_sort does the same job with library calls alone.
 //
-// Expect: every rung beats CUB, and the last ones by more than ten times.
+// Expect: every rung beats CUB, and the warp rungs by more than ten times.
 // Try:    --cols 100, then --rows 16 --cols 1e6. What has become of our advantage, and why?
 // Build:  nvcc -O2 -arch=native -DHAVE_CUB main.cu
 #include "../../common/lab.h"
@@ -15,7 +15,6 @@
 #include "block_bitonic.h"
 #include "warp_shuffles.h"
 #include "warp_transposes.h"
-#include "two_units.h"
 
 #ifdef HAVE_CUB
 #include <cub/device/device_segmented_sort.cuh>
@@ -82,7 +81,6 @@ int main(int argc, char **argv) {
     row("block_bitonic", block_bitonic, in, out, rows, cols);
     row("warp_shuffles", warp_shuffles, in, out, rows, cols);
     row("warp_transposes", warp_transposes, in, out, rows, cols);
-    row("two_units", two_units, in, out, rows, cols);
 #ifdef HAVE_CUB
     cub_row(in, out, rows, cols);
 #else

@@ -11,13 +11,11 @@ static dim3 warp_grid(int64_t rows, int cols) {
     return dim3(lab_blocks(rows, WARPS), lab_blocks(cols, PIECE));
 }
 
-struct MinAndMax {
-    __device__ void operator()(int &low, int &high, int /* pair */) const {
-        int smaller = min(low, high);
-        high = max(low, high);
-        low = smaller;
-    }
-};
+__device__ inline void order(int &low, int &high) {
+    int smaller = min(low, high);
+    high = max(low, high);
+    low = smaller;
+}
 
 // Unsorted keys may go to any lane, so they are loaded in the way that coalesces.
 __device__ inline void load_keys(int (&keys)[32], const int *piece, int length) {
@@ -27,25 +25,24 @@ __device__ inline void load_keys(int (&keys)[32], const int *piece, int length) 
 }
 
 // One stage of the bitonic network: 16 pairs, chosen as in block_stage.
-template <class Order>
-__device__ inline void lane_stage(int (&keys)[32], int gap, int bits, Order order) {
+__device__ inline void lane_stage(int (&keys)[32], int gap, int bits) {
 #pragma unroll
     for (int pair = 0; pair < 16; pair++) {
         int low = 2 * pair - (pair & (gap - 1));
-        order(keys[low], keys[low ^ bits], pair);
+        order(keys[low], keys[low ^ bits]);
     }
 }
 
 // The stages that finish a merge: the gaps below `run`.
-template <class Order> __device__ inline void finish_merge(int (&keys)[32], int run, Order order) {
+__device__ inline void finish_merge(int (&keys)[32], int run) {
 #pragma unroll
     for (int gap = 16; gap > 0; gap /= 2)
-        if (gap < run) lane_stage(keys, gap, gap, order);
+        if (gap < run) lane_stage(keys, gap, gap);
 }
 
 // Sorts a lane's own keys with Batcher's other network, odd-even merge. Its pairs are less regular,
 // which costs nothing here, and there are 191 of them in place of 240.
-template <class Order> __device__ inline void sort_lane(int (&keys)[32], Order order) {
+__device__ inline void sort_lane(int (&keys)[32]) {
 #pragma unroll
     for (int run = 1; run < 32; run *= 2) {
 #pragma unroll
@@ -53,7 +50,7 @@ template <class Order> __device__ inline void sort_lane(int (&keys)[32], Order o
 #pragma unroll
             for (int pair = 0; pair < 16; pair++) {
                 int low = 2 * pair - (pair & (gap - 1)) + (gap < run ? gap : 0), high = low + gap;
-                if (gap <= run && (low ^ high) < 2 * run) order(keys[low], keys[high], pair);
+                if (gap <= run && (low ^ high) < 2 * run) order(keys[low], keys[high]);
             }
         }
     }

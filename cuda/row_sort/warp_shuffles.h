@@ -17,7 +17,7 @@ __global__ void sort_by_shuffles(const int *in, int *out, int64_t rows, int cols
     int64_t row = (int64_t)blockIdx.x * WARPS + warp;
     if (row >= rows) return;
     load_keys(keys, in + piece_start(row, cols), piece_length(cols));
-    sort_lane(keys, MinAndMax());
+    sort_lane(keys);
     for (int run = 1; run < 32; run *= 2) {  // runs and gaps now count lanes
 #pragma unroll
         for (int k = 0; k < 16; k++) {  // the mirror image: the mirrored key of the mirrored lane
@@ -31,7 +31,7 @@ __global__ void sort_by_shuffles(const int *in, int *out, int64_t rows, int cols
             for (int &key : keys)
                 key = keep(key, __shfl_xor_sync(0xffffffff, key, gap), lane & gap);
         }
-        finish_merge(keys, 32, MinAndMax());
+        finish_merge(keys, 32);
     }
     write_line(squares[warp], keys);  // by way of shared memory, so that the stores coalesce
     store_square(squares[warp], out + piece_start(row, cols), piece_length(cols));

@@ -39,20 +39,22 @@ static void check(unsigned *out, int64_t n) {
 static void row(const char *name, void rung(const unsigned *, unsigned *, int64_t, void *),
                 const unsigned *in, unsigned *out, int64_t n) {
     if (!lab_row(name, LAB_STEP)) return;
-    unsigned *work = device_array<unsigned>(2 * (n / PIECE) + 64);  // the totals of every level
+    // Room for the totals of every level, or for the boards.
+    char *work = device_array<char>((2 * n / PIECE + 8) * 4 + (n / TILE + 2) * sizeof(Board));
     while (lab_repeat()) rung(in, out, n, work);
     check(out, n);
     CUDA_CHECK(cudaFree(work));
 }
 
 #ifdef HAVE_CUB
-// A call with no workspace only asks how much is needed.
+// A call with no workspace only asks how much is needed. CUB is fastest with a 32-bit count.
 static void cub_row(const unsigned *in, unsigned *out, int64_t n) {
+    if (n > INT32_MAX) return lab_skip_row("cub", LAB_PEER, "This row counts in an int.");
     if (!lab_row("cub", LAB_PEER)) return;
     size_t bytes = 0;
-    CUDA_CHECK(cub::DeviceScan::InclusiveSum(nullptr, bytes, in, out, n));
+    CUDA_CHECK(cub::DeviceScan::InclusiveSum(nullptr, bytes, in, out, (int)n));
     char *work = device_array<char>(bytes);
-    while (lab_repeat()) CUDA_CHECK(cub::DeviceScan::InclusiveSum(work, bytes, in, out, n));
+    while (lab_repeat()) CUDA_CHECK(cub::DeviceScan::InclusiveSum(work, bytes, in, out, (int)n));
     check(out, n);
     CUDA_CHECK(cudaFree(work));
 }

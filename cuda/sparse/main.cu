@@ -95,8 +95,8 @@ static void solver_row(const Problem &p, int64_t nx, int64_t ny) {
 
 int main(int argc, char **argv) {
     int64_t nx = lab_size(1500, 37), ny = lab_size(1000, 23), width = 100;
-    lab_range("--nx", &nx, 1, 8192, "points across the grid");
-    lab_range("--ny", &ny, 1, 8192, "points down the grid");
+    lab_range("--nx", &nx, 1, 4096, "points across the grid");
+    lab_range("--ny", &ny, 1, 4096, "points down the grid");
     lab_range("--band", &width, 6, 1 << 16, "the most entries in a row of the band");
     lab_start("cuda/sparse", argc, argv);
 

@@ -14,6 +14,8 @@
 #include "naive.h"
 #include "shared_tile.h"
 #include "padded_tile.h"
+#include "wide_accesses.h"
+#include "aligned_writes.h"
 
 // Each item of the input is its own index, modulo 2^32. It takes 4 bytes, as a float would.
 __host__ __device__ static inline unsigned index_of(int64_t i) { return (unsigned)i; }
@@ -45,6 +47,8 @@ int main(int argc, char **argv) {
     row("naive", naive, m);
     row("shared_tile", shared_tile, m);
     row("padded_tile", padded_tile, m);
+    row("wide_accesses", wide_accesses, m);
+    row("aligned_writes", aligned_writes, m);
 
     CUDA_CHECK(cudaFree(in));
     CUDA_CHECK(cudaFree(out));

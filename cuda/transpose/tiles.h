@@ -18,6 +18,12 @@ __device__ inline Corner tile_across(unsigned across, int side) {
     return {(int64_t)(blockIdx.x / across) * side, (int64_t)(blockIdx.x % across) * side};
 }
 
+// Here they run down the input, and so across the output. Blocks that run at the same time then
+// write next to each other, which memory rewards more than it does reading so.
+__device__ inline Corner tile_down(unsigned down, int side) {
+    return {(int64_t)(blockIdx.x % down) * side, (int64_t)(blockIdx.x / down) * side};
+}
+
 // For the first three rungs: 32 x 8 threads for each tile of 32 x 32 items.
 static void launch_small_tiles(void kernel(Matrices, unsigned), Matrices m) {
     unsigned across = lab_blocks(m.cols, 32), down = lab_blocks(m.rows, 32);
