@@ -17,7 +17,7 @@ endif
 # The device is asked once, and sub-makes are told. Its answer is empty where there is none to use.
 ifneq ($(BACKEND),cpu)
 ifeq ($(origin DEVICE_ARCH),undefined)
-DEVICE_ARCH := $(shell NVCC='$(NVCC)' sh $(ROOT)/scripts/probe arch)
+DEVICE_ARCH := $(shell NVCC='$(NVCC)' sh $(ROOT)/scripts/probe arch 2>/dev/null)
 export DEVICE_ARCH
 endif
 endif
