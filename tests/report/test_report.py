@@ -1,0 +1,116 @@
+"""`make report`, drawn from saved results. Those in format-1/ must open in every later release."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from threadlab import lessons
+
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("report")]
+SAVED = Path(__file__).parent / "format-1"
+
+
+def draw(folder, *args):
+    lessons.make(lessons.ROOT, "report", f"ARGS=--out '{folder}' {' '.join(args)}")
+    return (folder / "index.html").read_text()
+
+
+def titles(page):
+    return re.findall(r"<h3>(.*?)</h3>", page)
+
+
+def chart(page, title):
+    """matplotlib keeps each label's text in a comment."""
+    data = re.search(rf'alt="{title}" src="data:image/svg\+xml;base64,([^"]*)', page)[1]
+    return re.findall(r"<!-- (.*?) -->", base64.b64decode(data).decode())
+
+
+def save(folder, **results):
+    (folder / "data").mkdir()
+    for name, result in results.items():
+        (folder / f"data/{name}.json").write_text(
+            json.dumps({"format": 1, "status": "ok", **result})
+        )
+
+
+@pytest.fixture(scope="module")
+def saved_report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    shutil.copytree(SAVED, folder / "data")
+    draw(folder, "--saved")
+    return folder / "index.html"
+
+
+def test_saved_results_give_every_chart(saved_report):
+    page = saved_report.read_text()
+    curves = ["Speedup", "The cache staircase", "The GPU&#x27;s roofline", "The homework"]
+    assert titles(page)[:4] == curves
+    assert {"cuda/vector_add", "cuda/matmul", "cuda/raytrace"} <= set(titles(page))
+    assert {"naive", "stream_k", "cublas", "TFLOP/s"} <= set(chart(page, "cuda/matmul"))
+    assert not re.search(r'(src|href)="(?!data:)', page), "the page must need no other file"
+
+
+def test_a_run_is_saved_and_drawn(tmp_path):
+    page = draw(tmp_path, "openmp/race")
+    assert "make -C openmp run-race" in page
+    assert json.loads((tmp_path / "data/001-race.json").read_text())["lesson"] == "openmp/race"
+    assert "reduction" in chart(page, "openmp/race")
+
+
+def test_the_fit_finds_the_serial_fraction_and_the_simulator_shows_no_speed(tmp_path):
+    row = {"role": "step", "status": "ok"}
+    sweep = [
+        {
+            **row,
+            "name": "parallel",
+            "params": {"threads": p},
+            "counts": {"speedup": 1 / (0.1 + 0.9 / p)},
+        }
+        for p in (1, 2, 4, 8)
+    ]
+    kernels = [
+        {**row, "name": f"$k{i}$", "rate": i, "unit": "GB/s", "counts": {"sectors": 1000 * i}}
+        for i in (1, 2)
+    ]
+    simulated = {"lesson": "cuda/x", "backend": "sim", "device": "<script>", "rows": kernels}
+    save(tmp_path, a={"lesson": "openmp/scaling", "rows": sweep}, b=simulated)
+    page = draw(tmp_path, "--saved")
+    assert "Amdahl's law, 10.0% serial" in chart(page, "Speedup")
+    assert {"$k1$", "2,000"} <= set(chart(page, "cuda/x")) and "GB/s" not in chart(page, "cuda/x")
+    assert "<script>" not in page
+
+
+def test_a_later_format_is_refused_by_name(tmp_path):
+    save(tmp_path, new={"format": 2, "lesson": "openmp/race", "rows": []})
+    with pytest.raises(lessons.BuildError, match=r"new\.json has format 2"):
+        draw(tmp_path, "--saved")
+
+
+# A frame gives the page an exact width; a headless window cannot be as narrow as a phone.
+FRAME = """<iframe src="index.html" width="{}" height="800" onload="
+  const page = this.contentDocument, box = page.documentElement;
+  const broken = [...page.images].filter(image => !image.naturalWidth).length;
+  document.title = `images ${{page.images.length > 0}}, broken ${{broken}}, `
+                 + `too wide by ${{box.scrollWidth - box.clientWidth}}`"></iframe>"""
+
+
+@pytest.mark.parametrize("width", [360, 1400])
+def test_a_browser_shows_every_picture_within_the_window(saved_report, width):
+    browser = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if not browser:
+        pytest.skip("Chromium is not installed: apt install chromium")
+    frame = saved_report.with_name("frame.html")
+    frame.write_text(FRAME.format(width))
+    command = [browser, "--headless", "--disable-gpu", "--allow-file-access-from-files"]
+    command += ["--disable-background-networking", f"--user-data-dir={frame.parent}/profile"]
+    command += ["--no-sandbox"] if os.getuid() == 0 else []
+    done = subprocess.run(
+        [*command, "--dump-dom", frame.as_uri()], capture_output=True, text=True, timeout=120
+    )
+    assert "<title>images true, broken 0, too wide by 0</title>" in done.stdout
