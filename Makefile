@@ -4,12 +4,13 @@ ROOT := .
 include common/config.mk
 
 DIRECTORIES := openmp cuda thrust $(patsubst %/Makefile,%,$(wildcard homework/*/Makefile))
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 IN_PARALLEL = $(if $(findstring -j,$(MAKEFLAGS)),,-j $(JOBS))
 PYTEST = sh scripts/deps pytest -- $(PYTHON) -m pytest -n $(JOBS) --dist loadgroup
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test test-full bench lint clean help $(DIRECTORIES)
+.PHONY: all demo test test-full bench report gallery doctor dist install lint clean help FORCE $(DIRECTORIES)
 
 all: $(DIRECTORIES)  ## build every lesson
 
@@ -29,6 +30,25 @@ test-full:  ## also the slow suites: mutants, checkers, second compiler, every h
 
 bench:  ## run the ladders at full size beside their peers; saves JSON in results/
 	@sh scripts/deps -- $(PYTHON) -m threadlab.bench $(ARGS)
+
+report:  ## run the lessons and draw them in report/index.html
+	@sh scripts/deps matplotlib -- $(PYTHON) -m threadlab.report $(ARGS)
+
+gallery:  ## make the pictures in docs/gallery again
+	@scripts/gallery
+
+# The filter lets it run, and say so, even when the scripts have Windows line endings.
+doctor:  ## find out what works on this machine, and how to mend the rest
+	@sh -c "$$(tr -d '\r' < scripts/doctor)"
+
+compile_commands.json: FORCE  ## write the compiler's flags for editors
+	@sh scripts/deps -- $(PYTHON) -m threadlab.compile_commands
+
+dist:  ## pack the sources into dist/threadlab-VERSION.tar.gz
+	@sh scripts/dist
+
+install:  ## install threadlab-simcc and threadlab-course under PREFIX (and DESTDIR)
+	@sh scripts/install "$(DESTDIR)" "$(PREFIX)"
 
 lint:  ## run clang-format, clang-tidy, shellcheck, ruff and mypy
 	@sh scripts/lint $(ARGS)
