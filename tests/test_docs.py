@@ -1,0 +1,63 @@
+"""What the docs and the lessons' headers tell a reader to type must work."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from runner import param
+from threadlab import lessons
+
+ROOT = lessons.ROOT
+LESSONS = lessons.every_lesson()
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[a-z]*/README.md")]
+PAGES += ROOT.glob("homework/*/README.md")
+
+
+def test_every_link_leads_somewhere():
+    broken = [
+        f"{page.relative_to(ROOT)}: {target}"
+        for page in PAGES
+        for target in re.findall(
+            r"\]\((?!https?:)([^)#\s]+)", re.sub(r"`[^`]*`", "", page.read_text())
+        )
+        if not (page.parent / target).exists()
+    ]
+    assert broken == []
+
+
+def test_the_readme_maps_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [p.name for p in ROOT.glob("docs/*.md") if f"(docs/{p.name})" not in readme] == []
+
+
+def test_the_syllabus_has_every_lesson():
+    syllabus = (ROOT / "docs/syllabus.md").read_text()
+    listed = {
+        f"{directory}/{name}"
+        for directory, names in re.findall(r"(\w+): ((?:`\w+`(?:, )?)+)", syllabus)
+        for name in re.findall(r"\w+", names)
+    }
+    assert listed == {lesson.id for lesson in LESSONS if not lesson.id.startswith("homework")}
+
+
+@pytest.mark.parametrize("lesson", [param(lesson, full=True) for lesson in LESSONS])
+def test_the_build_line_builds(lesson, tmp_path):
+    line = re.search(r"// Build: +((?:.*\\\n//)*.*)", lesson.source.read_text())[1]
+    line = line.replace("\\\n//", " ")
+    if not shutil.which(line.split()[0]):
+        pytest.skip(f"{line.split()[0]} is not installed")
+    program = tmp_path / "program"
+    done = subprocess.run(
+        f"{line} -o '{program}'",
+        shell=True,
+        cwd=lesson.source.parent,
+        capture_output=True,
+        text=True,
+    )
+    missing = re.search(r"fatal error: (\w[\w/]*\.h): No such file", done.stderr)
+    if missing and not (lesson.source.parent / missing[1]).exists():
+        pytest.skip(f"{lesson.id}: its library's {missing[1]} is not installed")
+    assert done.returncode == 0, done.stderr
+    assert "--json" in subprocess.run([program, "--help"], capture_output=True, text=True).stdout
