@@ -39,7 +39,7 @@ def run_line(result: Json) -> str:
         f"{r['name']} is skipped: {r['reason']}" for r in result["rows"] if r["status"] == "skipped"
     ]
     note = escape(str(result.get("reason", " ".join(dict.fromkeys(notes)))))
-    command, status = escape(result.get("command", result["lesson"])), escape(result["status"])
+    command, status = escape(result.get("command") or result["lesson"]), escape(result["status"])
     return (
         f"<tr><td><code>{command}</code><small>{note}</small></td>"
         f'<td>{where}</td><td class="{status}">{status}</td></tr>'
