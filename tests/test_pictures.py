@@ -109,6 +109,7 @@ def test_model_is_drawn_the_same_wherever_it_lies(tmp_path):
     assert read_ppm(tmp_path / "near.ppm") == read_ppm(tmp_path / "far.ppm")
 
 
+@pytest.mark.full
 def test_animate(tmp_path):
     for k in range(4):
         (tmp_path / f"ink-000{k}.ppm").write_bytes(b"P6\n4 2\n255\n" + bytes([60 * k]) * 24)

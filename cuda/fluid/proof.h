@@ -51,8 +51,11 @@ struct Wave {
     double left(double error) const { return 1 - (1 - error) * size * size / (4 - 4 * damping); }
 };
 
-// What a V-cycle may leave of the error: about 0.05, and up to 0.15 where levels do not line up.
-static const double CYCLE_FACTOR = 0.2;
+// What a V-cycle may leave of the error. It leaves up to 0.08 on a square whose side is a power of
+// two, and up to 0.15 where the cells of its levels do not line up.
+static double cycle_factor(Grid grid) {
+    return grid.width == grid.height && (grid.width & (grid.width - 1)) == 0 ? 0.09 : 0.2;
+}
 
 static void set_test_flow(Grid grid, Velocity flow, const Wave &wave) {
     Wave swirl(grid, 2, 3);
@@ -74,7 +77,7 @@ static void check_projection(const Tank &t, const Settings &s, const Wave &wave)
                                                          : 0);
     // A few roundings of the velocity and of the pressure, which is 1 / size times as large.
     double removed = 1 - left[RED], rounding = 2e-6 + 1e-6 * fabs(removed) / wave.size;
-    double cycles = s.solver == MULTIGRID ? pow(CYCLE_FACTOR, s.cycles) : 0;
+    double cycles = s.solver == MULTIGRID ? pow(cycle_factor(grid), s.cycles) : 0;
     double walls = s.solver == RED_BLACK ? removed * (2.0 / grid.width + 2.0 / grid.height) : 0;
     int margin = s.solver == RED_BLACK ? (int)fmin(2 * k + 1, 6 * sqrt(k) + 2) : 0;
 

@@ -21,16 +21,16 @@ static Nozzles place_nozzles(Grid grid, int source, int64_t step) {
                                                   {1, 0.72f, 0.08f}, {0.42f, 0.12f, 1}};
     static const struct {
         int count;
-        double ring, aim;  // the ring's share of the tank, and the jets' angle from straight out
-    } layouts[] = {{4, 0.36, 2.35}, {2, 0.45, M_PI}, {6, 0.05, 0}, {0, 0, 0}};
+        double ring_x, ring_y, aim;  // the ring's radii, and the jets' angle from straight out
+    } layouts[] = {{5, 0.38, 0.36, 2.35}, {2, 0.2, 0, M_PI}, {6, 0.1, 0.18, 0}, {0, 0, 0, 0}};
     double side = fmin(grid.width, grid.height), speed = 0.008 * side;
-    Nozzles nozzles = {layouts[source].count, (float)fmax(1.5, 0.025 * side), {}};
+    Nozzles nozzles = {layouts[source].count, (float)fmax(1.5, 0.03 * side), {}};
     for (int k = 0; k < nozzles.count; k++) {
-        double place = 2 * M_PI * k / nozzles.count, ring = layouts[source].ring;
-        double aim = place + layouts[source].aim + 0.15 * sin(0.06 * (double)step + 2 * k);
+        double place = 2 * M_PI * k / nozzles.count;
+        double aim = place + layouts[source].aim + 0.03 * sin(0.1 * (double)step + 2 * k);
         auto &nozzle = nozzles.at[k];
-        nozzle.x = grid.width * (0.5 + ring * cos(place)) - 0.5;
-        nozzle.y = grid.height * (0.5 + ring * sin(place)) - 0.5;
+        nozzle.x = grid.width * (0.5 + layouts[source].ring_x * cos(place)) - 0.5;
+        nozzle.y = grid.height * (0.5 + layouts[source].ring_y * sin(place)) - 0.5;
         nozzle.u = speed * cos(aim);
         nozzle.v = speed * sin(aim);
         memcpy(nozzle.colour, colours[k], sizeof nozzle.colour);
@@ -56,10 +56,16 @@ struct Pixel {
     uint8_t colour[3];
 };
 
-// The ink glows in dark water. A picture's first row is its top.
+// The ink glows in dark water, and is lit from the top left as if its amount were a height. A
+// picture's first row is its top.
 __host__ __device__ inline void paint(Cell c, Grid grid, Ink ink, Pixel *picture) {
+    float slope = 0;
+    for (const float *amount : ink.colour)
+        slope += amount[c.right] - amount[c.left] + amount[c.down] - amount[c.up];
+    slope *= 0.003f * grid.height;
+    float relief = 1 + 0.7f * slope / (1 + fabsf(slope));
     for (int k = 0; k < 3; k++) {
-        float amount = ink.colour[k][c.i], light = 2.6f * amount / (1 + 1.6f * amount);
+        float amount = ink.colour[k][c.i], light = relief * 3.4f * amount / (1 + 2.4f * amount);
         picture[(grid.height - 1 - c.y) * grid.width + c.x].colour[k] =
             (uint8_t)clamped(4 + 3 * k + 250 * light, 0, 255);
     }

@@ -39,7 +39,7 @@ template <typename real> static void escape_tile(const View &view, int left, int
     }
     // Asking whether any lane still runs is slow, so it is done once after a burst of steps.
     for (int done = 0, running = 1; done < view.limit && running; done += BURST) {
-#pragma omp simd simdlen(64 / sizeof(real))
+#pragma omp simd simdlen(LANES)
         for (int i = 0; i < LANES; i++) {
             real x = xs[i], y = ys[i], modulus2 = moduli2[i], steps = counts[i];
             steps += burst<BURST>(x, y, cx[i], cy[i], modulus2, radius2);
@@ -49,19 +49,28 @@ template <typename real> static void escape_tile(const View &view, int left, int
 #pragma omp simd simdlen(64 / sizeof(real)) reduction(| : running)
         for (int i = 0; i < LANES; i++) running |= moduli2[i] <= radius2;
     }
-    for (int i = 0; i < LANES; i++)
-        out[i] = {counts[i] < view.limit ? (int)counts[i] : view.limit, (float)moduli2[i]};
+    const real limit = view.limit;  // the last burst may have gone past it
+#pragma omp simd
+    for (int i = 0; i < LANES; i++) {
+        out[i].steps = (int)(counts[i] < limit ? counts[i] : limit);
+        out[i].modulus2 = (float)moduli2[i];
+    }
 }
 
 template <typename real> static void draw_tile(const View &view, int left, int top, Escape *out) {
     Escape tile[LANES];
-    bool in_lanes = view.power == 2;  // other powers go pixel by pixel
-    if (in_lanes) escape_tile<real>(view, left, top, tile);
-    for (int row = top; row < top + TILE && row < view.height; row++)
-        for (int column = left; column < left + TILE && column < view.width; column++)
-            out[(int64_t)row * view.width + column] = in_lanes
-                                                          ? tile[(row - top) * TILE + column - left]
-                                                          : escape<real>(view, column, row);
+    if (view.power == 2)
+        escape_tile<real>(view, left, top, tile);
+    else  // other powers go pixel by pixel
+        for (int i = 0; i < LANES; i++)
+            tile[i] = escape<real>(view, left + i % TILE, top + i / TILE);
+    for (int row = 0; row < TILE && top + row < view.height; row++) {
+        Escape *line = &out[(int64_t)(top + row) * view.width + left];
+        if (left + TILE <= view.width)
+            memcpy(line, &tile[row * TILE], TILE * sizeof(Escape));  // a fixed size is one store
+        else
+            memcpy(line, &tile[row * TILE], (view.width - left) * sizeof(Escape));
+    }
 }
 
 static void draw_simd(const View &view, Escape *out) {

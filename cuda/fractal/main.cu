@@ -5,9 +5,9 @@
 // lanes that run in step all wait for the slowest, in a warp as in a vector register.
 //
 // Expect: vectors and threads each multiply the CPU's speed. `moved_percent` is the share of pixels
-//         whose count rounding has changed: a few in float, and almost none in double.
-// Try:    --x -0.743643887 --y 0.131825904 --zoom 1e6 --limit 4000 --out deep.png, and then the
-//         same with --only gpu_float. For a film: --set julia --frames 100 --vary c --out julia.png
+//         whose count rounding has changed: some in float, and far fewer in double.
+// Try:    --x -0.743643887 --y 0.131825904 --zoom 4e4 --limit 3000 --out deep.png, with
+//         --only gpu_double and then gpu_float. Add --frames 100 for a film of the dive.
 // Build:  nvcc -O3 -Xcompiler -fopenmp,-march=native,-fno-trapping-math,-fno-math-errno main.cu
 #include "../../common/lab.h"
 #include "../../common/image.h"

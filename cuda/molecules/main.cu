@@ -6,8 +6,8 @@
 //
 // Expect: Euler pumps energy into a dimer until it comes apart, and Verlet does not. With cell
 //         lists, ten times the atoms cost at most about ten times the time.
-// Try:    --only cells --density 0.2 --temperature 0.2 --frames 100 --out salt.png --xyz salt.xyz
-//         The thin crystal collapses into drops. Why do they come out warm?
+// Try:    --few 1000 and --few 1e5: when do shared tiles pay? Then watch a crystal melt and boil:
+//         --only cells --density 0.1 --heat edge --temperature 20 --frames 100 --out salt.png
 // Build:  nvcc -O3 -Xcompiler -fopenmp,-march=native,-fno-trapping-math,-fno-math-errno main.cu
 #include "../../common/lab.h"
 #include "../../common/image.h"
@@ -92,7 +92,7 @@ static bool cells_row(bool on_gpu, int n, Recipe recipe, int64_t steps, Recordin
         step(DT);
     }
     fetch();
-    check_system(host, before, done);
+    check_system(host, before, done, recipe.temperature);
     lab_rate(n, "Matom/s");
     if (lab_seconds() > 0) lab_figure("steps_per_second", 1 / lab_seconds());
     free_system(host, false);
@@ -103,16 +103,17 @@ static bool cells_row(bool on_gpu, int n, Recipe recipe, int64_t steps, Recordin
 int main(int argc, char **argv) {
     int64_t n = lab_size(1000000, LAB_CHECKED ? 512 : 8000), few = lab_size(65536, 500);
     int64_t periods = LAB_CHECKED ? 1 : 12, steps = lab_size(10, 4);
-    Recipe recipe = {0.8, 1.5, 1};
+    Recipe recipe = {0.8, 1.5, 1, 0};
     Recording recording = {NULL, NULL, 0, 900, NULL};
     lab_range("--n", &n, 1, 1 << 28, "atoms in the cell lists; 13824 for --out and --xyz");
     lab_range("--few", &few, 1, 1 << 22, "atoms in the rows that take all pairs");
     lab_range("--periods", &periods, 1, 200, "swings of the dimer");
     lab_count("--steps", &steps, 100000000,
-              "steps before the timed ones; 3000 for --out and --xyz");
+              "steps before the timed ones; 1000 for --out and --xyz");
     lab_real("--density", &recipe.density, 0.05, 0.9, "atoms in a unit of volume");
-    lab_real("--temperature", &recipe.temperature, 0, 3, "at the start");
-    lab_real("--charge", &recipe.charge, 0, 2, "of each ion");
+    lab_real("--temperature", &recipe.temperature, 0, 20, "at the start");
+    lab_choice("--heat", &recipe.uneven, "even|edge", "how that is spread over the crystal");
+    lab_real("--charge", &recipe.charge, 0, 3, "of each ion");
     lab_text("--out", &recording.picture, "draw the first cell-list row in this .png or .ppm file");
     lab_range("--size", &recording.size, 1, 16384, "the picture's side in pixels");
     lab_text("--xyz", &recording.trajectory, "write that row's trajectory to this XYZ file");
@@ -124,7 +125,7 @@ int main(int argc, char **argv) {
     if (recording.frames && !wanted) lab_refuse("--frames needs --out or --xyz");
     if (wanted && !recording.picture && !lab_given("--frames")) recording.frames = 100;
     if (wanted && !lab_given("--n")) n = 13824;
-    int64_t recorded_steps = lab_given("--steps") ? steps : 3000;
+    int64_t recorded_steps = lab_given("--steps") ? steps : 1000;
 
     integrator_row("euler", LAB_BUG, euler, periods);
     integrator_row("verlet", LAB_STEP, verlet, periods);

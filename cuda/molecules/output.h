@@ -22,11 +22,12 @@ static void write_xyz(FILE *file, const System &s, int64_t step) {
 struct Spot {
     float height, x, y, z;  // towards the eye, and the surface's normal
     int kind;               // 0 is the background
+    float heat;             // from 0 for an atom at rest to 1 for a very fast one
 };
 
 // Looks at the box from above a corner, and keeps in each pixel the nearest ball.
 static std::vector<Spot> drop_balls(const System &s, int size) {
-    std::vector<Spot> spots((size_t)size * size, {-INFINITY, 0, 0, 0, 0});
+    std::vector<Spot> spots((size_t)size * size, {-INFINITY, 0, 0, 0, 0, 0});
     const float turn = 0.6f, tilt = 0.42f, half = s.box.side / 2, scale = size / (3.2f * half + 2);
     for (int i = 0; i < s.n; i++) {
         float x = s.now.atom[i].x - half, y = s.now.atom[i].y - half, z = s.now.atom[i].z - half;
@@ -34,7 +35,9 @@ static std::vector<Spot> drop_balls(const System &s, int size) {
         float column = size / 2.f + scale * (x * cosf(turn) - y * sinf(turn));
         float row = size / 2.f - scale * (z * cosf(tilt) + away * sinf(tilt));
         float height = scale * (z * sinf(tilt) - away * cosf(tilt));
-        int kind = s.now.motion[i].mass == 1 ? 1 : 2;
+        Motion<float> m = s.now.motion[i];
+        float heat = 1 - expf(-m.mass * (m.x * m.x + m.y * m.y + m.z * m.z) / 8);
+        int kind = m.mass == 1 ? 1 : 2;
         float radius = scale * (kind == 1 ? 0.5f : 0.6f);
         for (int v = (int)fmaxf(0, row - radius); v < row + radius && v < size; v++)
             for (int u = (int)fmaxf(0, column - radius); u < column + radius && u < size; u++) {
@@ -42,7 +45,7 @@ static std::vector<Spot> drop_balls(const System &s, int size) {
                 float nz = sqrtf(fmaxf(0, 1 - nx * nx - ny * ny));
                 Spot &spot = spots[(size_t)v * size + u];
                 if (nz > 0 && height + radius * nz > spot.height)
-                    spot = {height + radius * nz, nx, ny, nz, kind};
+                    spot = {height + radius * nz, nx, ny, nz, kind, heat};
             }
     }
     return spots;
@@ -62,9 +65,11 @@ static float openness(const std::vector<Spot> &spots, int size, int u, int v) {
     return open / LOOKS;
 }
 
+// The two kinds of ion are white and blue at rest, and glow like embers as they speed up.
 static std::vector<uint8_t> picture_of(const System &s, int size) {
-    static const float colours[3][3] = {
-        {0.002f, 0.003f, 0.008f}, {1, 0.42f, 0.06f}, {0.05f, 0.42f, 0.85f}};
+    static const float cold[3][3] = {
+        {0.001f, 0.0015f, 0.005f}, {0.55f, 0.75f, 0.9f}, {0.01f, 0.16f, 0.7f}};
+    static const float hot[3][3] = {{0, 0, 0}, {1.5f, 0.6f, 0.04f}, {1.3f, 0.1f, 0.015f}};
     std::vector<Spot> spots = drop_balls(s, size);
     std::vector<uint8_t> rgb(3 * spots.size());
 #pragma omp parallel for schedule(dynamic)
@@ -76,7 +81,9 @@ static std::vector<uint8_t> picture_of(const System &s, int size) {
             float lit = 0.3f + 1.3f * fmaxf(0, -0.45f * spot.x + 0.6f * spot.y + 0.66f * spot.z);
             float gleam = powf(fmaxf(0, -0.247f * spot.x + 0.329f * spot.y + 0.911f * spot.z), 60);
             for (int k = 0; k < 3; k++) {
-                float light = open * (colours[spot.kind][k] * (spot.kind ? lit : 1) + 0.8f * gleam);
+                float colour = cold[spot.kind][k] * (1 - spot.heat) * (1 - spot.heat) +
+                               hot[spot.kind][k] * spot.heat * spot.heat;
+                float light = open * (colour * (spot.kind ? lit : 1) + 0.6f * gleam);
                 rgb[3 * i + k] = (uint8_t)(255 * powf(fminf(1, light), 1 / 2.2f));
             }
         }

@@ -57,7 +57,7 @@ static Totals totals_of(const System &s) {
     return {energy / s.n, x / s.n, y / s.n, z / s.n};
 }
 
-static void check_system(const System &s, Totals before, int64_t steps) {
+static void check_system(const System &s, Totals before, int64_t steps, double temperature) {
     check_forces(s.now.atom, s.force, s.n, s.box.side);
     std::vector<bool> seen(s.n);
     int64_t lost = s.n;
@@ -66,11 +66,12 @@ static void check_system(const System &s, Totals before, int64_t steps) {
     lab_equal("lost_atoms", lost, 0);
     if (lost) return;
 
-    // Verlet's energy is off by dt^2 / 12 times the stiffness times the speed squared, and a hot
-    // collision has a stiffness of 1000 and a speed of 3. Rounding adds a random walk.
+    // Verlet's energy is off by dt^2 / 12 times a collision's stiffness, up to 2000, times the
+    // speed squared, which goes as the temperature. Collisions and roundings add a slow random
+    // walk.
     Totals after = totals_of(s);
-    double walk = 1e-6 * (1 + sqrt((double)steps));
-    lab_near("energy", after.energy, before.energy, 750 * DT * DT / 2 + 10 * walk);
+    double heat = 1 + temperature, walk = 1e-6 * sqrt(heat * (1 + (double)steps));
+    lab_near("energy", after.energy, before.energy, heat * (2000 * DT * DT / 12 + 10 * walk));
     lab_near("momentum_change",
              hypot(hypot(after.x - before.x, after.y - before.y), after.z - before.z), 0, walk);
 }

@@ -44,10 +44,10 @@ __global__ void push_atoms(System s, float dt) {
 
 static void step_on_gpu(System &s, float dt) {
     int size = cell_count(s.box) + 1;
-    unsigned blocks = lab_blocks(s.n, BLOCK);
+    unsigned blocks = lab_blocks(s.n, BLOCK), scanners = size > SCAN_BLOCK ? SCAN_BLOCK : 32;
     CUDA_CHECK(cudaMemsetAsync(s.start, 0, size * sizeof(int)));
     move_and_count<<<blocks, BLOCK>>>(s, dt);
-    scan_counts < < <1, size> SCAN_BLOCK ? SCAN_BLOCK : 32 >>> (s.start, size);
+    scan_counts<<<1, scanners>>>(s.start, size);
     file_atoms<<<blocks, BLOCK>>>(s);
     std::swap(s.now, s.sorted);
     push_atoms<<<blocks, BLOCK>>>(s, dt);

@@ -39,23 +39,27 @@ static void copy_system(const System &to, const System &from, cudaMemcpyKind way
 
 struct Recipe {
     double density, temperature, charge;
+    int uneven;  // the heat rises from none at one edge of the crystal to all at the opposite one
 };
 
 // Light positive and heavy negative ions alternate on a cubic lattice, each a little off its site.
-// They fill it layer by layer, and what is left of the box is empty.
+// They fill it layer by layer. At a low density the crystal hangs in the middle of an empty box.
 static System new_salt(int n, Recipe recipe) {
     int sites = 2;
     while ((int64_t)sites * sites * sites < n) sites += 2;
-    double spacing = cbrt(1 / recipe.density), side = fmax(sites * spacing, 3.01 * CUTOFF);
+    double room = cbrt(1 / recipe.density), side = fmax(sites * room, 3.01 * CUTOFF);
+    double spacing = fmin(room, 1.08), margin = (side - sites * spacing) / 2;
     System s = new_system(n, {(float)side, (int)(side / (1.001 * CUTOFF))}, false);
     for (int i = 0; i < n; i++) {
         int site[3] = {i % sites, i / sites % sites, i / sites / sites};
         bool positive = (site[0] + site[1] + site[2]) % 2 == 0;
         float mass = positive ? 1 : 1.5f, place[3], speed[3];
+        double heat = recipe.temperature;
+        if (recipe.uneven) heat *= pow((site[0] + site[2]) / (2.0 * sites - 2), 5);
         for (int k = 0; k < 3; k++) {
             uint64_t draw = 6 * (uint64_t)i + k;
-            place[k] = (site[k] + 0.46 + 0.08 * lab_uniform(draw)) * spacing;
-            speed[k] = (lab_uniform(draw + 3) - 0.5) * sqrt(12 * recipe.temperature / mass);
+            place[k] = margin + (site[k] + 0.46 + 0.08 * lab_uniform(draw)) * spacing;
+            speed[k] = (lab_uniform(draw + 3) - 0.5) * sqrt(12 * heat / mass);
         }
         s.now.atom[i] = {place[0], place[1], place[2], (positive ? 1 : -1) * (float)recipe.charge};
         s.now.motion[i] = {speed[0], speed[1], speed[2], mass};

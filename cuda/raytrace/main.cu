@@ -86,7 +86,7 @@ static Scene scene_from(const char *path) {
 }
 
 int main(int argc, char **argv) {
-    int64_t width = lab_size(1920, LAB_CHECKED ? 32 : 320), height = width * 9 / 16;
+    int64_t width = lab_size(1920, LAB_CHECKED ? 32 : 256), height = width * 9 / 16;
     int64_t triangles = lab_size(280000, LAB_CHECKED ? 500 : 20000), depth = 4;
     const char *model = NULL;
     Job job = {};
@@ -105,7 +105,7 @@ int main(int argc, char **argv) {
     lab_say("The scene has %zu triangles.\n", job.scene.triangles.size());
 
     double tests = (double)(width * height) * (double)job.scene.triangles.size();
-    int shrink = (int)ceil(sqrt(tests / (double)lab_size(3e9, LAB_CHECKED ? 2e4 : 2e6)));
+    int shrink = (int)ceil(sqrt(tests / (double)lab_size(2e9, LAB_CHECKED ? 2e4 : 1e6)));
     row<BruteForce>("brute_force", true, shrink, job);
     row<Octree>("octree", true, 1, job);
     row<Bvh>("bvh", true, 1, job);

@@ -29,11 +29,13 @@ SHOTS = {
     "fractal": Shot(
         "gpu_double",
         "simd_threads_double",
-        "--width 1920 --height 1080 --x -0.743643887 --y 0.131825904 --zoom 3e3 --limit 4000",
+        "--width 1920 --height 1080 --set julia --zoom 1.35 --limit 1500",
     ),
-    "fluid": Shot("flow", "cpu_flow", "--width 960 --height 540 --steps 500"),
+    "fluid": Shot("flow", "cpu_flow", "--width 960 --height 540 --source radial --steps 520"),
     "molecules": Shot(
-        "cells", "cpu_cells", "--n 13824 --density 0.2 --temperature 0.2 --steps 3000 --size 1080"
+        "cells",
+        "cpu_cells",
+        "--n 5832 --density 0.09 --heat edge --temperature 20 --charge 3 --steps 330 --size 1920",
     ),
     "raytrace": Shot("bvh", "cpu_bvh", "--width 1280 --height 720 --triangles 280000"),
 }
@@ -42,7 +44,7 @@ SHOTS = {
 def shrink(source: Path, target: Path) -> None:
     """Keeps full colour if that fits in MAX_BYTES, and otherwise the largest palette that does."""
     with Image.open(source) as large:
-        picture = ImageOps.pad(large, SIZE, Image.Resampling.LANCZOS, large.getpixel((0, 0)))
+        picture = ImageOps.fit(large, SIZE, Image.Resampling.LANCZOS)
     picture.save(target, optimize=True)
     for colours in range(256, 0, -32):
         if target.stat().st_size <= MAX_BYTES:
