@@ -21,7 +21,8 @@
 static void limit(int resource, rlim_t most) {
     struct rlimit now;
     if (getrlimit(resource, &now) != 0 || now.rlim_max < most) most = now.rlim_max;
-    if (setrlimit(resource, &(struct rlimit){most, most}) == 0) return;
+    rlim_t warning = resource == RLIMIT_CPU ? most - 1 : most;  // SIGXCPU, which names the cause
+    if (setrlimit(resource, &(struct rlimit){warning, most}) == 0) return;
     perror("confine: setrlimit");
     exit(125);
 }

@@ -44,6 +44,7 @@ void hw_device_report(void);
 
 // threads.c
 void hw_threads_start(void);
+void hw_threads_stop(void);
 void hw_threads_report(void);
 #ifdef _OPENMP
 void hw_set_lock(omp_lock_t *lock, int line);

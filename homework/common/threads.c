@@ -8,12 +8,12 @@
 
 #ifndef _OPENMP
 void hw_threads_start(void) {}
+void hw_threads_stop(void) {}
 void hw_threads_report(void) {}
 #else
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 #include <time.h>
 
 enum { MAX_THREADS = 64, MAX_HELD = 8, LOCK_SLOTS = 1021, FIRST_FEW = 2000, SAMPLE = 61 };
@@ -30,13 +30,13 @@ typedef struct {
     hold held[MAX_HELD], wanted;
     int depth;
     long taken;
-    double started;
 } thread_state;
 
 static thread_state states[MAX_THREADS];
 static atomic_int state_count;
 static atomic_llong nanoseconds_held[LOCK_SLOTS];
 static double process_started;
+static _Thread_local double thread_started;
 static atomic_bool in_call;
 
 static double seconds(clockid_t clock) {
@@ -183,23 +183,24 @@ void hw_threads_start(void) {
     if (!watching) watching = pthread_create(&watcher, NULL, watchdog, NULL) == 0;
     for (int i = 0; i < LOCK_SLOTS; i++) nanoseconds_held[i] = 0;
 #pragma omp parallel
-    mine()->started = seconds(CLOCK_THREAD_CPUTIME_ID);
+    thread_started = seconds(CLOCK_THREAD_CPUTIME_ID);
     process_started = seconds(CLOCK_PROCESS_CPUTIME_ID);
     in_call = true;
 }
 
+void hw_threads_stop(void) { in_call = false; }
+
+// The runtime keeps its threads, so a large team takes in all that the student's teams had. What
+// none of them accounts for was done outside OpenMP, and counts as one thread's work.
 void hw_threads_report(void) {
-    in_call = false;
-    static double used[MAX_THREADS];
-    memset(used, 0, sizeof used);
-#pragma omp parallel
-    used[omp_get_thread_num() % MAX_THREADS] = seconds(CLOCK_THREAD_CPUTIME_ID) - mine()->started;
-    double total = seconds(CLOCK_PROCESS_CPUTIME_ID) - process_started, thread = 1e-9, lock = 0;
-    for (int i = 0; i < MAX_THREADS; i++)
-        if (used[i] > thread) thread = used[i];
+    double total = seconds(CLOCK_PROCESS_CPUTIME_ID) - process_started;
+    double busiest = 0, accounted = 0, lock = 0;
+#pragma omp parallel num_threads(MAX_THREADS) reduction(max : busiest) reduction(+ : accounted)
+    busiest = accounted = seconds(CLOCK_THREAD_CPUTIME_ID) - thread_started;
+    if (total - accounted > busiest) busiest = total - accounted;
     for (int i = 0; i < LOCK_SLOTS; i++)
         if (1e-9 * (double)nanoseconds_held[i] > lock) lock = 1e-9 * (double)nanoseconds_held[i];
-    hw_report("busiest_thread", thread / total);
+    hw_report("busiest_thread", busiest / total);
     hw_report("busiest_lock", lock / total);
 }
 #endif

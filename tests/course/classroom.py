@@ -5,17 +5,28 @@ import os
 import subprocess
 import sys
 import tempfile
+import zipfile
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from threadlab.course import ROOT, checks
+import pytest
+
+from threadlab.course import ROOT, CourseError, checks
 from threadlab.course.attempt import Attempt
+from threadlab.course.folder import Course
 from threadlab.course.machine import Machine
 from threadlab.course.source import Source, built_in
 
 FIXTURES = Path(__file__).parent / "fixtures"
 COURSE = [sys.executable, str(ROOT / "scripts/course")]
+TOTAL = FIXTURES / "format-1/total/assignment"
+ROSTER = """name,login,email
+Student A,sa,student.a@example.edu
+Student B,sb,student.b@example.edu
+Student C,sc,student.c@example.edu
+Student D,sd,student.d@example.edu
+"""
 PROGRAMS = tempfile.TemporaryDirectory()
 
 
@@ -54,3 +65,36 @@ def course(*words, status=0, env=None):
 def read_csv(path, **dialect):
     with open(path, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, **dialect))
+
+
+def solution_of(folder, student, name="total"):
+    assigned = Course.open(folder).assigned(name)
+    return assigned.source.solution(assigned.variants[student], assigned.parts)
+
+
+def write_tree(top, files):
+    for name, text in files.items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return top
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return path
+
+
+def grade(folder, *words, name="total", **options):
+    """What was printed, and each student's status and score. Our own code needs no sandbox."""
+    printed = course("grade", folder, name, "--sandbox", "none", *words, **options)
+    rows = read_csv(folder / name / "grades.csv")
+    return printed, {row["student"]: (row["status"], row["score"]) for row in rows}
+
+
+def confined(levels, hidden=()):
+    try:
+        return Machine(levels, hidden=hidden, backend="cpu")
+    except CourseError as error:
+        pytest.skip(str(error).partition(". Install")[0])

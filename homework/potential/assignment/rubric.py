@@ -172,7 +172,7 @@ def part(name: str, kind: Kind) -> Part:
         files=[name + (".c" if openmp else ".cu"), "pair.h", *["flat.h"] * flat],
         marks={"right": 12, "race_free" if openmp else "legal": 6, "parallel": 7, "fast": 5},
         cases=flat_cases if flat else cases,
-        race_cases=(lambda variant, rng: [on_a_line(variant, rng, 700)]) if openmp else None,
+        race_cases=(lambda variant, rng: [on_a_line(variant, rng, 2003)]) if openmp else None,
         parallel_case=lambda variant, rng: on_a_line(variant, rng, 4001),
         timed_case=lambda variant, rng: on_a_line(variant, rng, 10007),
         rules=[by_number] * flat + [by_thrust] * (not openmp),

@@ -66,10 +66,12 @@ class Attempt:
             self.programs[flavour] = program
         return self.programs[flavour]
 
-    def run(self, flavour: Flavour, cases: Sequence[Case], threads: int = TEAM) -> Run:
+    def run(
+        self, flavour: Flavour, cases: Sequence[Case], threads: int = TEAM, shares: bool = False
+    ) -> Run:
         """Raises Failed unless every case passes and the checker, if it is there, is silent."""
         slower = 3 if flavour in ("checked", "counted") else 1
-        run = self.machine.run(self.program(flavour), cases, slower * self.seconds, threads)
+        run = self.machine.run(self.program(flavour), cases, slower * self.seconds, threads, shares)
         if flavour == "checked" and (report := explain.checker_report(run, self.part)):
             raise Failed(report)
         for case, reply in zip(cases, run.replies, strict=False):

@@ -120,12 +120,15 @@ def parallel(attempt: Attempt) -> str:
 def _work_is_shared(attempt: Attempt, case: Case) -> None:
     # On a busy machine one thread may take all of a dynamic schedule before the others wake.
     for _ in range(5):
-        facts = attempt.run("plain", [case]).replies[0].facts
+        facts = attempt.run("plain", [case], shares=True).replies[0].facts
         thread, lock = facts.get("busiest_thread", 1), facts.get("busiest_lock", 1)
         if max(thread, lock) <= LARGEST_SHARE:
             return
     if thread > LARGEST_SHARE:
-        raise Failed(f"Serial: one thread of {TEAM} did {min(thread, 1):.0%} of the work.")
+        raise Failed(
+            f"Serial: one thread of {TEAM} did {min(thread, 1):.0%} of the work. Is the directive "
+            "spelled right, and on the loop that does the work? Leave the team's size to OpenMP."
+        )
     raise Failed("Serial: most of the work is done inside one critical section or lock.")
 
 

@@ -54,7 +54,8 @@ class Compilers:
         self.prefixes = [
             path
             for path in dict.fromkeys(prefix.resolve() for prefix in prefixes)
-            if not Path.home().is_relative_to(path) and not path.is_relative_to("/usr")
+            if not any(own.is_relative_to(path) for own in (Path.home(), self.kit.scratch))
+            and not path.is_relative_to("/usr")
         ]
 
     def probe(self, *words: str, top: Path | None = None) -> list[str]:

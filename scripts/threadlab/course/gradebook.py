@@ -81,6 +81,8 @@ class Gradebook:
         table, column = self.table, self.column
         rows = {line: list(row) for line, row in table.rows}
         points = next((row for row in rows.values() if label(row[0]) == "pointspossible"), None)
+        if points:
+            points[0] = "    " + points[0]  # as Canvas writes it
         if points and not _as_number(points[column]):
             points[column] = number(most)
         most_column = table.column(*MOODLE_MOST)

@@ -68,9 +68,8 @@ class Machine:
     @cached_property
     def arch(self) -> str:
         """The architecture of the GPU to use, or nothing."""
-        asked = self.backend != "cpu" and os.path.exists("/dev/nvidiactl") | os.path.exists(
-            "/dev/dxg"
-        )
+        driver = any(map(os.path.exists, ("/dev/nvidiactl", "/dev/dxg")))  # the second is WSL's
+        asked = driver and self.backend != "cpu"
         arch = "".join(self.compilers.probe("arch")) if asked else ""
         if self.backend == "gpu" and not arch:
             raise CourseError("a GPU was asked for, but this machine has none that nvcc can use")
@@ -103,11 +102,19 @@ class Machine:
             (self.cache / f"{key}.{os.getpid()}").replace(self.cache / key)
         return Program(part, flavour, binary)
 
-    def run(self, program: Program, cases: Sequence[Case], seconds: float, threads: int) -> Run:
+    def run(
+        self,
+        program: Program,
+        cases: Sequence[Case],
+        seconds: float,
+        threads: int,
+        shares: bool = False,
+    ) -> Run:
         gpu, checked = program.flavour == "gpu", program.flavour == "checked"
         # The simulator's checker knows where each array ends, and guards would move the ends.
         guard = 0 if checked and program.part.kind == "cuda" else GUARD_BYTES
-        command = ["env", f"OMP_NUM_THREADS={threads}", "./program", "{replies}", str(guard)]
+        command = ["env", f"OMP_NUM_THREADS={threads}", "./program"]
+        command += ["{replies}", str(guard), str(int(shares))]
         limits = Limits(seconds, self.memory * (4 if gpu else 1), wire.reply_size(cases))
         with tempfile.TemporaryFile() as stdin:
             for case in cases:
@@ -137,11 +144,11 @@ class Machine:
             run = self.run(program, [good], 30, 2)
             if run.finished.status or not run.replies or compare.difference(good, run.replies[0]):
                 return f"a correct program fails:\n{run.fault}{run.finished.output[-600:]}"
-            if (
-                flavour == "checked"
-                and self.run(program, [racy], 30, 2).finished.status != RACE_STATUS
-            ):
-                return "the checker misses a known race"
+            if flavour == "counted" and "sectors" not in run.replies[0].facts:
+                return "the simulator does not count"
+            if flavour == "checked":
+                found = self.run(program, [racy], 30, 2).finished.status == RACE_STATUS
+                return "" if found else "the checker misses a known race"
             return ""
 
         def attempt() -> str:

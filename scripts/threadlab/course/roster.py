@@ -11,10 +11,12 @@ from .tables import Table, clean, label
 # Labels in order of preference, as tables.label gives them.
 LOGIN = (
     *("sisloginid", "loginid", "login", "username", "netid", "uniqname", "userlogin", "loginname"),
+    *("studentlogin", "studentusername"),
     *("benutzername", "anmeldename", "nomdutilisateur", "nombredeusuario"),
 )
 EMAIL = (
     *("email", "emailaddress", "mail", "studentemail", "emailadresse", "adressedecourriel"),
+    *("emails", "studentemailaddress", "universityemail", "schoolemail", "campusemail"),
     *("courriel", "direcciondecorreo", "correoelectronico"),
 )
 NAME = ("fullname", "name", "studentname", "student", "vollstandigername", "nomcomplet")

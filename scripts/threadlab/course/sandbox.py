@@ -62,6 +62,8 @@ class Sandbox:
             return finished, made.read_bytes() if succeeded else None
         finally:
             remove(folder)
+            if uid and self.level == "user":
+                _clear_shared_folders(uid)
 
     def _wrapper(self, folder: Path, limits: Limits, gpu: bool) -> list[str]:
         # The kernel's own limit on time is a backstop, for a grader that has been killed.
@@ -127,9 +129,9 @@ def choose(candidates: Sequence[Sandbox]) -> Sandbox:
 def _unused_uid() -> int:
     """A user for one command, so that its limits are its own and all it leaves can be found."""
     busy = set()
-    for entry in Path("/proc").iterdir():
+    for entry in (*Path("/proc").iterdir(), *_shared_files()):
         with contextlib.suppress(OSError):
-            busy.add(entry.stat().st_uid)
+            busy.add(entry.lstat().st_uid)
     while True:
         uid = random.SystemRandom().randrange(40000, 60000)  # containers map ids up to 65535
         try:
@@ -137,6 +139,22 @@ def _unused_uid() -> int:
         except KeyError:
             if uid not in busy:
                 return uid
+
+
+def _shared_files() -> list[Path]:
+    return [path for top in ("/dev/shm", "/tmp", "/var/tmp") for path in Path(top).glob("*")]
+
+
+def _clear_shared_folders(uid: int) -> None:
+    """Without bubblewrap, a program can leave files wherever all users may write."""
+    for path in _shared_files():
+        with contextlib.suppress(OSError):
+            if path.lstat().st_uid != uid:
+                continue
+            if path.is_dir() and not path.is_symlink():
+                remove(path)
+            else:
+                path.unlink()
 
 
 def remove(folder: Path) -> None:
