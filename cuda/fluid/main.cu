@@ -1,5 +1,4 @@
-// Ink in water, by Stam's Stable Fluids, and the pressure solve that decides if it looks like
-// water.
+// Ink in water, by Stam's Stable Fluids, and the pressure solve that makes it look like water.
 //
 // Every stage of a step is a small stencil (physics.h), but one of them is global: a push anywhere
 // is felt everywhere at once, through the pressure. The usual program gives that 80 Jacobi sweeps.
@@ -124,6 +123,7 @@ int main(int argc, char **argv) {
         lab_refuse("--wave-x and --wave-y must be below the width and height, and not both 0");
     Film unseen = {NULL, film.steps, 0};
     if (film.path && !lab_given("--steps")) film.steps = film.frames > 600 ? film.frames : 600;
+    if (film.path) lab_say("For --out, the scene runs for %" PRId64 " steps.\n", film.steps);
 
     Grid gpu = {GPU, (int)width, (int)height}, cpu = {CPU, (int)width, (int)height};
     Settings settings = {source,

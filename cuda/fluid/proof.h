@@ -188,8 +188,7 @@ static void check_order(Tank &t, Settings s) {
     lab_equal("squeezed_cells", misses(t.grid, t.ink.colour[0], 0, 0.25 / 4, ramp), 0);
 }
 
-// What holds in any flow: ink is only ever blended, so it stays from 0 to 1, and speeds stay
-// finite.
+// In any flow, ink is only ever blended, so it stays from 0 to 1, and speeds stay finite.
 static void check_bounds(const Tank &t) {
     int64_t wrong = 0;
     for (const float *field : t.ink.colour)

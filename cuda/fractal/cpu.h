@@ -78,8 +78,7 @@ static void draw_simd(const View &view, Escape *out) {
         for (int left = 0; left < view.width; left += TILE) draw_tile<float>(view, left, top, out);
 }
 
-// A tile inside the set costs a hundred times what one far outside does, so the schedule is
-// dynamic.
+// A tile inside the set costs a hundred times as much as one far outside: a dynamic schedule.
 template <typename real> static void draw_simd_threads(const View &view, Escape *out) {
 #pragma omp parallel for collapse(2) schedule(dynamic, 16)
     for (int top = 0; top < view.height; top += TILE)

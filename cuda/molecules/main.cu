@@ -126,6 +126,7 @@ int main(int argc, char **argv) {
     if (wanted && !recording.picture && !lab_given("--frames")) recording.frames = 100;
     if (wanted && !lab_given("--n")) n = 13824;
     int64_t recorded_steps = lab_given("--steps") ? steps : 1000;
+    if (wanted) lab_say("Recording %" PRId64 " atoms for %" PRId64 " steps.\n", n, recorded_steps);
 
     integrator_row("euler", LAB_BUG, euler, periods);
     integrator_row("verlet", LAB_STEP, verlet, periods);

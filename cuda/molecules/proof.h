@@ -67,8 +67,7 @@ static void check_system(const System &s, Totals before, int64_t steps, double t
     if (lost) return;
 
     // Verlet's energy is off by dt^2 / 12 times a collision's stiffness, up to 2000, times the
-    // speed squared, which goes as the temperature. Collisions and roundings add a slow random
-    // walk.
+    // speed squared, which goes as the temperature. Roundings add a slow random walk.
     Totals after = totals_of(s);
     double heat = 1 + temperature, walk = 1e-6 * sqrt(heat * (1 + (double)steps));
     lab_near("energy", after.energy, before.energy, heat * (2000 * DT * DT / 12 + 10 * walk));

@@ -72,8 +72,7 @@ public:
         return text;
     }
 
-    // Word i as a number, or NaN. Spaces part the numbers, so a comma within one is a decimal
-    // comma.
+    // Word i as a number, or NaN. Spaces part the numbers, so a comma in one is a decimal comma.
     double real(size_t i) const {
         if (i >= words.size()) return NAN;
         std::string word = words[i];

@@ -59,7 +59,7 @@ template <typename Tree> static void row(const char *name, bool on_gpu, int shri
     lab_rate((double)pixels.size() / full.width / full.height, "frames/s");
     if (!LAB_CHECKED) lab_figure("setup_seconds", setup);
     if (shrink > 1)
-        lab_note("Drew %d x %d pixels; the rate is scaled to a whole frame.", camera.width,
+        lab_note("Drew only %d x %d pixels. Any rate is for whole frames.", camera.width,
                  camera.height);
 
     if (!job.path || shrink > 1) return;

@@ -76,8 +76,7 @@ private:
                 material_numbers.emplace(lines.rest(), material_numbers.size()).first->second;
             return;
         }
-        // Before the data, it is a title. Later, passing over a damaged vertex would shift the
-        // rest.
+        // Before the data it is a title. Later, to skip a damaged vertex would shift the rest.
         bool title = model.places.empty() && !(key[0] == 'v' && !isalpha((unsigned char)key[1]));
         if (!title && !not_drawn.count(key))
             lines.fail(quoted(key) +

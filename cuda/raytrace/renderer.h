@@ -1,5 +1,4 @@
-// A scene made ready for one processor: its tree built, and its arrays copied to where they are
-// read.
+// A scene made ready for one processor: its tree built, and its arrays copied there.
 #pragma once
 #include "scene.h"
 
