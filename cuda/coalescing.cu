@@ -43,9 +43,9 @@ static float input(int64_t i) { return (float)(i % 4093 + 1); }  // products sta
 static void pattern_row(const char *name, int stride, int offset, const float *d_in, float *d_out,
                         int64_t n) {
     if (!lab_row(name, LAB_STEP)) return;
-    lab_param(name, offset ? offset : stride);
+    lab_param(offset ? "offset" : "stride", offset ? offset : stride);
     int64_t threads = n > offset ? (n - offset + stride - 1) / stride : 0;
-    CUDA_CHECK(cudaMemset(d_out, 0, n * sizeof(float)));  // the gaps must stay 0; no input is
+    CUDA_CHECK(cudaMemset(d_out, 0, n * sizeof(float)));  // no input is 0, so a gap shows
     while (lab_repeat())
         negate<<<lab_blocks(threads, BLOCK), BLOCK>>>(d_in, d_out, n, stride, offset);
     array_check(d_out, n, [=](int64_t i) {
@@ -77,9 +77,9 @@ int main(int argc, char **argv) {
     array_fill(d_in, n, input);
 
     for (int stride = 1; stride <= 32; stride *= 2)
-        pattern_row("stride", stride, 0, d_in, d_out, n);
-    pattern_row("offset", 1, 1, d_in, d_out, n);
-    pattern_row("offset", 1, 8, d_in, d_out, n);
+        pattern_row("strided", stride, 0, d_in, d_out, n);
+    pattern_row("shifted", 1, 1, d_in, d_out, n);
+    pattern_row("shifted", 1, 8, d_in, d_out, n);
 
     int64_t m = n / 8;  // particles
     particles arrays = {d_in,         d_in + m,     d_in + 2 * m, d_in + 3 * m,

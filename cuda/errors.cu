@@ -45,6 +45,19 @@ static void row(const char *name, lab_role role, int threads, int *d_target, int
         lab_note("%s: %s", cudaGetErrorName(error), cudaGetErrorString(error));
 }
 
+// Any other call returns its error at once. Memory from cudaMallocHost needs cudaFreeHost.
+static void wrong_free_row(void) {
+    if (!lab_row("wrong_free", LAB_BUG)) return;
+    int *pinned;
+    CUDA_CHECK(cudaMallocHost(&pinned, sizeof(int)));
+    cudaError_t error = cudaFree(pinned);
+    cudaGetLastError();  // or the next launch would get the blame
+    lab_equal("error", error, cudaSuccess);
+    if (error == cudaSuccess) return;
+    lab_note("%s: %s", cudaGetErrorName(error), cudaGetErrorString(error));
+    CUDA_CHECK(cudaFreeHost(pinned));
+}
+
 int main(int argc, char **argv) {
     enum { ADDRESS, ASSERT };
     int fault = ADDRESS, *d_out;
@@ -56,6 +69,7 @@ int main(int argc, char **argv) {
     row("good_launch", LAB_STEP, N, d_out, d_out);
     row("too_many_threads", LAB_BUG, most_threads + 1, d_out, d_out);
     row("no_threads", LAB_BUG, 0, d_out, d_out);
+    wrong_free_row();
     row("after_refusal", LAB_STEP, N, d_out, d_out);
     if (fault == ADDRESS) row("bad_address", LAB_BUG, N, NULL, d_out);
     if (fault == ASSERT) row("failed_assert", LAB_BUG, N + 1, d_out, d_out);

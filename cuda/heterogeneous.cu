@@ -87,7 +87,7 @@ static int64_t work_on_gpu(job *j, queue *q, int device) {
         // The copy waits, so a GPU never takes more than it is ready for.
         CUDA_CHECK(cudaMemcpy(g.d_matrices, j->matrices + first * cells, count * bytes,
                               cudaMemcpyHostToDevice));
-        dim3 grid(lab_blocks(cells, BLOCK), lab_blocks(count, 8));
+        dim3 grid(lab_blocks(cells, BLOCK), count < 8 * 512 ? lab_blocks(count, 8) : 512);
         add_squares<<<grid, BLOCK>>>(g.d_matrices, count, (int)j->size, g.d_sum);
         CUDA_CHECK(cudaGetLastError());
     }
@@ -146,7 +146,7 @@ int main(int argc, char **argv) {
     lab_count("--n", &j.n, 1 << 30, "matrices");
     lab_range("--size", &j.size, 1, 1024, "rows and columns of each");
     lab_real("--share", &share, 0, 1, "the GPU's part in fixed_share");
-    lab_count("--gpus", &most_gpus, MAX_GPUS, "use no more GPUs than this");
+    lab_count("--max-gpus", &most_gpus, MAX_GPUS, "the most GPUs to use");
     lab_start("cuda/heterogeneous", argc, argv);
     if (expected(&j, j.size - 1, j.size - 1) > 0x1p53)
         lab_refuse(
@@ -156,7 +156,7 @@ int main(int argc, char **argv) {
     CUDA_CHECK(cudaGetDeviceCount(&gpus));
     if (gpus > most_gpus) gpus = (int)most_gpus;
     int64_t cells = j.size * j.size;
-    j.batch = lab_size(1 << 21, 1 << 13) / cells / (j.size < 4 ? 16 : 1) + 1;  // about 16 MB
+    j.batch = lab_size(1 << 21, 1 << 13) / cells + 1;  // about 16 MB
     j.sum = LAB_ALLOC(double, cells);
     CUDA_CHECK(
         cudaHostAlloc(&j.matrices, (j.n * cells + 1) * sizeof(double), cudaHostAllocPortable));

@@ -1,11 +1,11 @@
 // Where a variable lives: registers, local, shared, constant and global memory.
 //
 // Every thread walks many times round a table of 128 numbers, with one multiply-add for each read.
-// The rows differ only in where the table is kept. Each lane starts at its own place, so a warp
+// The rows differ in where the table is kept. Each lane starts at its own place, so a warp
 // reads 32 different entries at once, except in `constant_uniform`, where all start together.
 //
-// Expect: registers are fastest. Local memory is private but not near. Constant memory is quick
-//         when a warp reads one address, and slowest of all when it reads 32.
+// Expect: registers beat shared memory. Local memory is private but not near. Constant memory is
+//         quick when a warp reads one address, and slowest of all when it reads 32.
 // Try:    add -Xptxas -v to the build, and find the spills and the stack frame in its report.
 // Build:  nvcc -O2 -arch=native memory_spaces.cu
 #include "../common/lab.h"
@@ -26,33 +26,41 @@ __device__ unsigned walk(const unsigned *table, unsigned first, unsigned laps) {
     return x;
 }
 
-// Registers have names, not addresses. An array can live in them only if every index is a constant
-// once the loops are unrolled.
-__device__ unsigned walk_unrolled(unsigned laps) {
-    unsigned mine[SIZE], x = (unsigned)my_index();
-#pragma unroll
-    for (unsigned k = 0; k < SIZE; k++) mine[k] = global_table[(threadIdx.x + k) % SIZE];
+// Here, once the inner loop is unrolled, every index is a constant.
+__device__ unsigned walk_unrolled(const unsigned *table, unsigned laps) {
+    unsigned x = (unsigned)my_index();
     for (unsigned lap = 0; lap < laps; lap++) {
 #pragma unroll
-        for (unsigned k = 0; k < SIZE; k++) x = x * mine[k] + 1;
+        for (unsigned k = 0; k < SIZE; k++) x = x * table[k] + 1;
     }
     return x;
 }
 
+// A thread's own copy of the table, turned so that its starting place comes first.
+__device__ void copy_table(unsigned *mine) {
+#pragma unroll
+    for (unsigned k = 0; k < SIZE; k++) mine[k] = global_table[(threadIdx.x + k) % SIZE];
+}
+
+// Registers have names, not addresses. An array can live in them only if every index is a constant.
 __global__ void in_registers(unsigned *out, unsigned laps) {
-    out[my_index()] = walk_unrolled(laps);
+    unsigned mine[SIZE];
+    copy_table(mine);
+    out[my_index()] = walk_unrolled(mine, laps);
 }
 
 // A promise to work in blocks of 1,024 leaves 64 registers for a thread. The rest of the array
 // spills to local memory: a private part of the device's memory, behind the usual caches.
 __global__ void __launch_bounds__(1024) spilled(unsigned *out, unsigned laps) {
-    out[my_index()] = walk_unrolled(laps);
+    unsigned mine[SIZE];
+    copy_table(mine);
+    out[my_index()] = walk_unrolled(mine, laps);
 }
 
 // An index that varies at run time sends the whole array there.
 __global__ void in_local(unsigned *out, unsigned laps) {
     unsigned mine[SIZE];
-    for (unsigned k = 0; k < SIZE; k++) mine[k] = global_table[(threadIdx.x + k) % SIZE];
+    copy_table(mine);
     out[my_index()] = walk(mine, 0, laps);
 }
 
@@ -69,9 +77,15 @@ __global__ void in_global(unsigned *out, unsigned laps) {
     out[my_index()] = walk(global_table, threadIdx.x, laps);
 }
 
-// The constant cache serves one address at a time, to all the lanes that want it.
-template <bool SCATTERED> __global__ void in_constant(unsigned *out, unsigned laps) {
-    out[my_index()] = walk(constant_table, SCATTERED ? threadIdx.x : 0, laps);
+// The constant cache serves one address at a time, to all the lanes that want it. When that address
+// is fixed, an instruction can use the word much as it uses a register.
+__global__ void constant_uniform(unsigned *out, unsigned laps) {
+    out[my_index()] = walk_unrolled(constant_table, laps);
+}
+
+// With 32 addresses, the lanes take turns.
+__global__ void constant_scattered(unsigned *out, unsigned laps) {
+    out[my_index()] = walk(constant_table, threadIdx.x, laps);
 }
 
 static unsigned entry(unsigned k) { return (unsigned)lab_hash(k % SIZE) | 1; }
@@ -121,8 +135,8 @@ int main(int argc, char **argv) {
     row("local", in_local, true, n, laps);
     row("shared", in_shared, true, n, laps);
     row("global", in_global, true, n, laps);
-    row("constant_uniform", in_constant<false>, false, n, laps);
-    row("constant_scattered", in_constant<true>, true, n, laps);
+    row("constant_uniform", constant_uniform, false, n, laps);
+    row("constant_scattered", constant_scattered, true, n, laps);
     return lab_finish("Keep private data in registers and a block's data in shared memory. Use "
                       "constant memory only where a whole warp reads the same word.");
 }

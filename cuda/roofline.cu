@@ -121,8 +121,9 @@ static void harmonics_row(const char *name, void kernel(float *, int64_t), doubl
     CUDA_CHECK(cudaMemset(j.d_out, LAB_POISON, n * sizeof(float)));
     while (lab_repeat()) kernel<<<lab_blocks(n, BLOCK), BLOCK>>>((float *)j.d_out, n);
     // Each term brings its own error, and half an ulp of a sum that stays below 64.
-    array_check((float *)j.d_out, n, [&](int64_t i) { return sums[(unsigned)i % ANGLES]; },
-                HARMONICS * (each + 0x1p-19));
+    double tolerance = HARMONICS * (each + 0x1p-19);
+    auto sum = [&](int64_t i) { return sums[(unsigned)i % ANGLES]; };
+    lab_figure("error", array_check((float *)j.d_out, n, sum, tolerance));
 }
 
 int main(int argc, char **argv) {

@@ -5,8 +5,8 @@
 // fault at a time or ahead of need. Each time covers the whole trip: the input starts on the host,
 // and the host reads the result.
 //
-// Expect: for a plain add, page faults make managed memory the slowest, and a prefetch mends that.
-//         With heavy arithmetic the four draw together.
+// Expect: for a plain add, page faults make managed memory the slowest, and a prefetch mends most
+//         of that. With heavy arithmetic the four draw together.
 // Try:    launch the kernel ten times in each trip. Which way pays for its data ten times?
 // Build:  nvcc -O2 -arch=native unified_memory.cu
 #include "../common/lab.h"

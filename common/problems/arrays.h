@@ -18,12 +18,12 @@ template <class T, class Formula> static void array_fill(T *d_array, int64_t n, 
 }
 
 // Gives the row two checks: how many elements are `wrong`, and the value of the `last`.
-// The formula is called once for each index, in order.
+// The formula is called once for each index, in order. Returns the largest error.
 template <class T, class Formula>
-static void array_check(const T *d_array, int64_t n, Formula expected, double tolerance = 0) {
+static double array_check(const T *d_array, int64_t n, Formula expected, double tolerance = 0) {
     T *piece = LAB_ALLOC(T, n < ARRAY_PIECE ? n : (int64_t)ARRAY_PIECE);
     int64_t wrong = 0;
-    double value = 0, wanted = 0;
+    double value = 0, wanted = 0, worst = 0;
     for (int64_t first = 0; first < n; first += ARRAY_PIECE) {
         int64_t count = n - first < ARRAY_PIECE ? n - first : (int64_t)ARRAY_PIECE;
         CUDA_CHECK(cudaMemcpy(piece, d_array + first, count * sizeof(T), cudaMemcpyDeviceToHost));
@@ -31,11 +31,13 @@ static void array_check(const T *d_array, int64_t n, Formula expected, double to
             value = (double)piece[i];
             wanted = (double)expected(first + i);
             wrong += !lab_within(value, wanted, tolerance);
+            if (fabs(value - wanted) > worst) worst = fabs(value - wanted);
         }
     }
     free(piece);
     lab_equal("wrong", wrong, 0);
     if (n > 0) lab_near("last", value, wanted, tolerance);
+    return worst;
 }
 
 #endif
