@@ -22,7 +22,9 @@ static _Thread_local int impatience;
 
 bool sim_in_kernel(void) { return sim_this_block != NULL; }
 
-static uint32_t first_bits(int count) { return count >= 32 ? ~0u : count > 0 ? (1u << count) - 1 : 0; }
+static uint32_t first_bits(int count) {
+    return count >= 32 ? ~0u : count > 0 ? (1u << count) - 1 : 0;
+}
 
 // Starts to keep the sets of lanes. The threads before `first` have ended.
 static void track(sim_block *block, int first) {
@@ -51,7 +53,9 @@ static __attribute__((noinline)) sim_thread *track_from_here(void) {
     return sim_this_thread = &sim_this_block->threads[id];
 }
 
-static sim_thread *this_thread(void) { return sim_this_thread ? sim_this_thread : track_from_here(); }
+static sim_thread *this_thread(void) {
+    return sim_this_thread ? sim_this_thread : track_from_here();
+}
 
 // Lanes that wait for each other in different places would wait for ever.
 static bool break_deadlock(sim_block *block, sim_warp *warp) {
@@ -87,8 +91,10 @@ static bool wake_warps(sim_block *block) {
     }
     block->last_votes = block->votes;
     block->votes = (sim_votes){0, 0};
-    if (!block->ready_warps) block->state = SIM_DONE;
-    else if (block->wants_grid_barrier) block->state = SIM_AT_GRID_BARRIER;
+    if (!block->ready_warps)
+        block->state = SIM_DONE;
+    else if (block->wants_grid_barrier)
+        block->state = SIM_AT_GRID_BARRIER;
     block->wants_grid_barrier = false;
     if (sim_watching && block->ready_warps) watch_barrier_opens(block);
     return block->state == SIM_RUNNING;
@@ -146,7 +152,9 @@ static uint64_t switch_to(sim_thread *next, void **save) {
 
 static __attribute__((noinline)) uint64_t hand_over_slowly(sim_thread *me) {
     sim_thread *next = choose_next(me);
-    return next == me ? me->value : switch_to(next, &me->context);
+    if (next != me) return switch_to(next, &me->context);
+    if (sim_watching) watch_thread_resumes();
+    return me->value;
 }
 
 // Every call on the way to sim_switch is a tail call, so it jumps straight back into the kernel.
@@ -204,8 +212,10 @@ void sim_run_block(sim_block *block) {
     blockIdx = block->index;
     block->state = SIM_RUNNING;
     if (sim_watching && !block->tracked) track(block, 0);
-    if (block->tracked) switch_to(first_ready(block), &worker);
-    else start_fiber(&worker);
+    if (block->tracked)
+        switch_to(first_ready(block), &worker);
+    else
+        start_fiber(&worker);
     sim_this_block = NULL;
     sim_this_thread = NULL;
 }
@@ -217,6 +227,10 @@ void sim_end_thread(void) {
 }
 
 void sim_end_block(void) {
+    if (sim_watching) {
+        watch_thread_pauses();
+        watch_warp_pauses();
+    }
     sim_this_block->state = SIM_DONE;
     switch_to(NULL, &ended);
     __builtin_unreachable();
@@ -251,8 +265,10 @@ bool sim_grid_is_cooperative(void) { return sim_this_block && sim_this_block->gr
 void sim_grid_sync(void) {
     this_thread();
     if (!sim_grid_is_cooperative()) {
-        if (sim_checking) watch_lone_grid_barrier(__builtin_return_address(0));
-        else fputs("CUDA simulator: a grid barrier needs cudaLaunchCooperativeKernel\n", stderr);
+        if (sim_checking)
+            watch_lone_grid_barrier(__builtin_return_address(0));
+        else
+            fputs("CUDA simulator: a grid barrier needs cudaLaunchCooperativeKernel\n", stderr);
         sim_trap();
     }
     sim_this_block->wants_grid_barrier = true;
@@ -271,10 +287,12 @@ uint64_t sim_warp_meet(sim_warp_operation operation, unsigned mask, uint64_t val
     return hand_over(me);
 }
 
+void sim_take_turns(void) { hand_over(this_thread()); }
+
 void sim_poll(void) {
     if (!sim_this_block) return;
     if (sim_watching) watch_thread_polls(__builtin_return_address(0));
-    hand_over(this_thread());
+    sim_take_turns();
 }
 
 // An atomic that changes nothing is most likely a thread knocking at a lock.

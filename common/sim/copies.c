@@ -26,8 +26,10 @@ static void run(sim_work *work) {
         for (size_t y = 0; y < t->box.height; y++) {
             char *to = row_of(t->to, y, z), *from = t->from.start ? row_of(t->from, y, z) : NULL;
             if (sim_checking) watch_transfer(to, from, t->box.width);
-            if (from) memmove(to, from, t->box.width);
-            else memset(to, t->byte, t->box.width);
+            if (from)
+                memmove(to, from, t->box.width);
+            else
+                memset(to, t->byte, t->box.width);
         }
     }
 }

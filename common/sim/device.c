@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "runtime.h"
+#include "watch.h"
 
 _Thread_local int sim_device;
 static unsigned device_flags[SIM_MOST_DEVICES];
@@ -29,11 +30,17 @@ double sim_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-long sim_clock(void) { return (long)(sim_seconds() * 1e9); }  // the device runs at 1 GHz
+// The device runs at 1 GHz.
+long sim_clock(void) {
+    if (sim_checking) watch_progress();
+    return (long)(sim_seconds() * 1e9);
+}
 
 static int device_count(void) { return (int)sim_setting("SIM_DEVICES", 1, SIM_MOST_DEVICES, 1); }
 
-bool sim_device_exists(int device) { return device == 0 || (device > 0 && device < device_count()); }
+bool sim_device_exists(int device) {
+    return device == 0 || (device > 0 && device < device_count());
+}
 
 size_t sim_address_space(void) {
     struct rlimit limit;
@@ -47,58 +54,59 @@ size_t sim_device_bytes(void) {
     if (known) return known;
     size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     if (bytes > sim_address_space()) bytes = sim_address_space();
-    return known = (size_t)sim_setting("SIM_MEMORY_MB", 1, 1L << 30, (long)(bytes >> 21)) << 20;
+    known = (size_t)sim_setting("SIM_MEMORY_MB", 1, 1L << 30, (long)(bytes >> 21)) << 20;
+    return known;
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
     if (!properties) return sim_fail(cudaErrorInvalidValue);
     if (!sim_device_exists(device)) return sim_fail(cudaErrorInvalidDevice);
-    *properties = (struct cudaDeviceProp){
-        .name = "CUDA simulator",
-        .uuid = {{(char)device}},
-        .major = 8,
-        .multiProcessorCount = SIM_MULTIPROCESSORS,
-        .warpSize = 32,
-        .clockRate = 1000000,
-        .maxThreadsPerBlock = SIM_BLOCK_THREADS,
-        .maxThreadsDim = {SIM_BLOCK_THREADS, SIM_BLOCK_THREADS, 64},
-        .maxGridSize = {INT32_MAX, 65535, 65535},
-        .maxThreadsPerMultiProcessor = SIM_MULTIPROCESSOR_THREADS,
-        .maxBlocksPerMultiProcessor = SIM_MULTIPROCESSOR_BLOCKS,
-        .regsPerBlock = 65536,
-        .regsPerMultiprocessor = 65536,
-        .totalGlobalMem = sim_device_bytes(),
-        .totalConstMem = 65536,
-        .memPitch = INT32_MAX,
-        .sharedMemPerBlock = SIM_STATIC_SHARED,
-        .sharedMemPerBlockOptin = SIM_MOST_SHARED,
-        .sharedMemPerMultiprocessor = SIM_MULTIPROCESSOR_SHARED,
-        .reservedSharedMemPerBlock = SIM_RESERVED_SHARED,
-        .memoryClockRate = 1000000,
-        .memoryBusWidth = 64,
-        .l2CacheSize = 1 << 20,
-        .textureAlignment = 512,
-        .texturePitchAlignment = 32,
-        .surfaceAlignment = 512,
-        .maxTexture1D = 131072,
-        .maxTexture2D = {131072, 65536},
-        .maxTexture3D = {16384, 16384, 16384},
-        .maxTexture1DLayered = {32768, 2048},
-        .maxTexture2DLayered = {32768, 32768, 2048},
-        .deviceOverlap = 1,
-        .asyncEngineCount = 2,
-        .concurrentKernels = 1,
-        .streamPrioritiesSupported = 1,
-        .canMapHostMemory = 1,
-        .unifiedAddressing = 1,
-        .managedMemory = 1,
-        .concurrentManagedAccess = 1,
-        .hostRegisterSupported = 1,
-        .globalL1CacheSupported = 1,
-        .localL1CacheSupported = 1,
-        .cooperativeLaunch = 1,
-        .singleToDoublePrecisionPerfRatio = 2,
-        .pciBusID = device};
+    *properties =
+        (struct cudaDeviceProp){.name = "CUDA simulator",
+                                .uuid = {{(char)device}},
+                                .major = 8,
+                                .multiProcessorCount = SIM_MULTIPROCESSORS,
+                                .warpSize = 32,
+                                .clockRate = 1000000,
+                                .maxThreadsPerBlock = SIM_BLOCK_THREADS,
+                                .maxThreadsDim = {SIM_BLOCK_THREADS, SIM_BLOCK_THREADS, 64},
+                                .maxGridSize = {INT32_MAX, 65535, 65535},
+                                .maxThreadsPerMultiProcessor = SIM_MULTIPROCESSOR_THREADS,
+                                .maxBlocksPerMultiProcessor = SIM_MULTIPROCESSOR_BLOCKS,
+                                .regsPerBlock = 65536,
+                                .regsPerMultiprocessor = 65536,
+                                .totalGlobalMem = sim_device_bytes(),
+                                .totalConstMem = 65536,
+                                .memPitch = INT32_MAX,
+                                .sharedMemPerBlock = SIM_STATIC_SHARED,
+                                .sharedMemPerBlockOptin = SIM_MOST_SHARED,
+                                .sharedMemPerMultiprocessor = SIM_MULTIPROCESSOR_SHARED,
+                                .reservedSharedMemPerBlock = SIM_RESERVED_SHARED,
+                                .memoryClockRate = 1000000,
+                                .memoryBusWidth = 64,
+                                .l2CacheSize = 1 << 20,
+                                .textureAlignment = 512,
+                                .texturePitchAlignment = 32,
+                                .surfaceAlignment = 512,
+                                .maxTexture1D = 131072,
+                                .maxTexture2D = {131072, 65536},
+                                .maxTexture3D = {16384, 16384, 16384},
+                                .maxTexture1DLayered = {32768, 2048},
+                                .maxTexture2DLayered = {32768, 32768, 2048},
+                                .deviceOverlap = 1,
+                                .asyncEngineCount = 2,
+                                .concurrentKernels = 1,
+                                .streamPrioritiesSupported = 1,
+                                .canMapHostMemory = 1,
+                                .unifiedAddressing = 1,
+                                .managedMemory = 1,
+                                .concurrentManagedAccess = 1,
+                                .hostRegisterSupported = 1,
+                                .globalL1CacheSupported = 1,
+                                .localL1CacheSupported = 1,
+                                .cooperativeLaunch = 1,
+                                .singleToDoublePrecisionPerfRatio = 2,
+                                .pciBusID = device};
     return cudaSuccess;
 }
 
@@ -161,7 +169,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
 }
 
 static cudaError_t set_peer_access(int peer, bool enabled) {
-    if (!sim_device_exists(peer) || peer == sim_device) return cudaErrorInvalidDevice;
+    if (!sim_device_exists(peer)) return cudaErrorInvalidDevice;
+    if (peer == sim_device) return cudaErrorPeerAccessUnsupported;
     if (peer_access[sim_device][peer] == enabled)
         return enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled;
     peer_access[sim_device][peer] = enabled;

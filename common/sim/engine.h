@@ -80,6 +80,9 @@ extern _Thread_local dim3 blockDim, gridDim;
 extern _Thread_local sim_block *sim_this_block;    // null on the host
 extern _Thread_local sim_thread *sim_this_thread;  // null also while the block is not tracked
 
+#define SIM_FOR_LANES(lane, set)                                                                   \
+    for (uint32_t rest = (set), lane; rest && ((lane) = sim_first(rest), 1); rest &= rest - 1)
+
 static inline int sim_first(uint32_t set) { return __builtin_ctz(set); }
 static inline int sim_warp_count(const sim_block *block) {
     return (block->grid->thread_count + 31) / 32;
@@ -101,11 +104,13 @@ void sim_fail_grid(sim_grid *grid, cudaError_t error);
 
 // block.c
 void sim_run_block(sim_block *block);  // until it is done, or can only wait for other blocks
+void sim_take_turns(void);             // with the other lanes, and now and then other warps
 _Noreturn void sim_end_thread(void);
 _Noreturn void sim_end_block(void);
 
 // warp.c
 void sim_settle(sim_block *block, sim_warp *warp);
+uint32_t sim_companions(const sim_thread *lanes, const sim_warp *warp, const sim_thread *first);
 void sim_meet(sim_block *block, sim_warp *warp, uint32_t group);
 
 // shared.c

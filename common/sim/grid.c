@@ -79,8 +79,9 @@ static bool try_grid_barrier(share *s) {
             watch_stuck_grid(blocks, s->count);
             return false;
         }
-        fprintf(stderr, "CUDA simulator: deadlock in kernel %s: a block ended while others wait "
-                        "for it at a grid barrier\n",
+        fprintf(stderr,
+                "CUDA simulator: deadlock in kernel %s: a block ended while others wait "
+                "for it at a grid barrier\n",
                 s->grid->kernel->name);
         sim_fail_grid(s->grid, cudaErrorLaunchFailure);
         return false;

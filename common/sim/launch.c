@@ -1,5 +1,5 @@
 // Launches: checking a configuration and queueing the grid.
-#include <stdlib.h>
+#include <string.h>
 
 #include "engine.h"
 #include "watch.h"
@@ -38,8 +38,6 @@ bool sim_describe(sim_kernel *kernel) {
     return asked_for != NULL;
 }
 
-void *sim_closure_memory(size_t bytes) { return sim_need(aligned_alloc(128, (bytes | 127) + 1)); }
-
 static bool within(dim3 size, unsigned x, unsigned y, unsigned z) {
     return size.x - 1 < x && size.y - 1 < y && size.z - 1 < z;
 }
@@ -74,12 +72,13 @@ static cudaError_t submit(sim_grid *grid) {
     sim_counts.threads += threads;
     if (threads > sim_counts.largest_launch) sim_counts.largest_launch = threads;
 
-    sim_grid *queued = sim_new_work(sizeof *grid, grid->kernel->name, sim_run_grid);
+    sim_grid *queued =
+        sim_new_work(sizeof *grid + grid->closure.size, grid->kernel->name, sim_run_grid);
     grid->work = queued->work;
     grid->device = sim_device;
     grid->end_block = grid->block_count;
     *queued = *grid;
-    grid->closure.data = NULL;
+    queued->closure.data = memcpy(queued + 1, grid->closure.data, grid->closure.size);
     return sim_submit(&queued->work, grid->stream);
 }
 
@@ -89,7 +88,6 @@ void sim_launch(sim_kernel *kernel, sim_closure closure) {
     grid.kernel = kernel;
     grid.closure = closure;
     outcome = SIM_CALL(submit(&grid));
-    free(grid.closure.data);
 }
 
 static cudaError_t launch_by_pointer(const void *function, dim3 grid, dim3 block, void **arguments,

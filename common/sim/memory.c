@@ -35,8 +35,10 @@ static cudaError_t allocate(void **pointer, size_t bytes, sim_space space) {
 
 static void discard(sim_region *region) {
     if (region->space == SIM_GLOBAL) used[region->device] -= region->size;
-    if (sim_checking) watch_region_freed(region);
-    else sim_remove_region(region);
+    if (sim_checking)
+        watch_region_freed(region);
+    else
+        sim_remove_region(region);
 }
 
 // Freeing waits for the device, which may still be using the memory.
@@ -96,7 +98,9 @@ cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags) {
     return SIM_CALL(flags < 8 ? allocate(pointer, bytes, SIM_PINNED) : cudaErrorInvalidValue);
 }
 
-cudaError_t cudaMallocHost(void **pointer, size_t bytes) { return cudaHostAlloc(pointer, bytes, 0); }
+cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
+    return cudaHostAlloc(pointer, bytes, 0);
+}
 cudaError_t cudaFree(void *pointer) { return SIM_CALL(release(pointer, false, NULL)); }
 cudaError_t cudaFreeHost(void *pointer) { return SIM_CALL(release(pointer, true, NULL)); }
 

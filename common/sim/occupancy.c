@@ -9,7 +9,8 @@ static size_t dynamic_limit(const sim_kernel *kernel) {
 
 int sim_resident_blocks(const sim_kernel *kernel, int threads, size_t dynamic_shared) {
     if (threads > kernel->most_threads || dynamic_shared > dynamic_limit(kernel)) return 0;
-    size_t shared = (*kernel->static_shared + dynamic_shared + SIM_RESERVED_SHARED + 127) / 128 * 128;
+    size_t shared =
+        (*kernel->static_shared + dynamic_shared + SIM_RESERVED_SHARED + 127) / 128 * 128;
     int by_shared = (int)(SIM_MULTIPROCESSOR_SHARED / shared);
     int by_warps = SIM_MULTIPROCESSOR_THREADS / 32 / ((threads + 31) / 32);
     int blocks = by_shared < by_warps ? by_shared : by_warps;
@@ -46,13 +47,14 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     const sim_kernel *kernel = sim_kernel_of(function);
     if (!kernel) return sim_fail(cudaErrorInvalidDeviceFunction);
     if (!attributes) return sim_fail(cudaErrorInvalidValue);
-    *attributes = (struct cudaFuncAttributes){.sharedSizeBytes = *kernel->static_shared,
-                                              .maxThreadsPerBlock = kernel->most_threads,
-                                              .numRegs = 32,
-                                              .ptxVersion = 80,
-                                              .binaryVersion = 80,
-                                              .maxDynamicSharedSizeBytes = (int)dynamic_limit(kernel),
-                                              .preferredShmemCarveout = -1};
+    *attributes =
+        (struct cudaFuncAttributes){.sharedSizeBytes = *kernel->static_shared,
+                                    .maxThreadsPerBlock = kernel->most_threads,
+                                    .numRegs = 32,
+                                    .ptxVersion = 80,
+                                    .binaryVersion = 80,
+                                    .maxDynamicSharedSizeBytes = (int)dynamic_limit(kernel),
+                                    .preferredShmemCarveout = -1};
     return SIM_CALL(cudaSuccess);
 }
 
@@ -67,7 +69,8 @@ static cudaError_t set(sim_kernel *kernel, enum cudaFuncAttribute attribute, int
     return cudaSuccess;
 }
 
-cudaError_t cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute, int value) {
+cudaError_t cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute,
+                                 int value) {
     return SIM_CALL(set(sim_kernel_of(function), attribute, value));
 }
 

@@ -64,6 +64,7 @@ static void run(sim_work *work) {
     if (work->submitted > sim_device_time) sim_device_time = work->submitted;
     double start = sim_seconds();
     work->next = NULL;
+    sim_load_variables(work->device);
     run_family(work, 0);
     sim_device_time += sim_seconds() - start;
 }
@@ -72,8 +73,10 @@ static void run(sim_work *work) {
 static void run_up_to(const sim_frontier *frontier) {
     for (sim_work *work = take(&waiting).first, *next; work; work = next) {
         next = work->next;
-        if (work->number <= frontier->last[work->track]) run(work);
-        else append(&waiting, work);
+        if (work->number <= frontier->last[work->track])
+            run(work);
+        else
+            append(&waiting, work);
     }
 }
 
@@ -112,6 +115,7 @@ cudaError_t sim_submit(sim_work *work, cudaStream_t handle) {
     *order = sim_stream_frontier(handle);
     if (blocks) join(order, &default_stream[stream->device]);
     work->track = stream->track;
+    work->device = stream->device;
     work->number = order->last[stream->track] = ++submitted;
     work->submitted = sim_seconds();
     join(&everything[stream->device], order);
@@ -120,8 +124,10 @@ cudaError_t sim_submit(sim_work *work, cudaStream_t handle) {
 
     // The checker needs no delay to see what is out of order, and Thrust cannot wait.
     if (sim_watching) watch_work(work, order);
-    if (sim_checking || sim_has_thrust) run(work);
-    else append(&waiting, work);
+    if (sim_checking || sim_has_thrust)
+        run(work);
+    else
+        append(&waiting, work);
     if (waiting.length > MOST_WAITING) run_up_to(order);
     return cudaSuccess;
 }

@@ -46,15 +46,3 @@ sim_region *sim_region_at(const volatile void *address) {
     sim_region *region = sim_region_near(address);
     return region && !region->freed && sim_region_holds(region, (void *)address, 1) ? region : NULL;
 }
-
-bool sim_declare_variable(const volatile void *start, size_t bytes, const char *name,
-                          sim_variable_kind kind) {
-    static const sim_space spaces[] = {SIM_GLOBAL, SIM_CONSTANT, SIM_MANAGED};
-    if (kind == SIM_CONSTANT_VARIABLE && bytes > 65536)
-        sim_fatal("%s takes %zu bytes, but a GPU has 65536 bytes of constant memory", name, bytes);
-    sim_lock();
-    sim_add_region(
-        (sim_region){.start = (char *)start, .size = bytes, .space = spaces[kind], .name = name});
-    sim_unlock();
-    return true;
-}

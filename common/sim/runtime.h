@@ -49,6 +49,7 @@ typedef struct sim_region {
     const char *name;  // of a variable
     void *allocation;  // null if the memory is not ours
     bool freed;
+    struct sim_copy *copies;  // of a variable, one for each device if there are several
     struct sim_region *previous, *next;
     struct sim_shadow *shadows;  // the checker's
     uint32_t made_at, freed_at;
@@ -63,6 +64,9 @@ static inline bool sim_region_holds(const sim_region *region, const void *addres
     return offset <= region->size && bytes <= region->size - offset;
 }
 
+// variables.c
+void sim_load_variables(int device);
+
 // memory.c
 void sim_free_device(int device);
 
@@ -76,7 +80,7 @@ typedef struct sim_work {
     void (*run)(struct sim_work *work);
     const char *name;
     uint32_t number;
-    int track;
+    int track, device;
     double submitted;
     struct sim_work *next;
 } sim_work;

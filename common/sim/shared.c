@@ -50,7 +50,8 @@ void sim_start_shared(sim_block *block) {
     block->shared_count = 0;
     sim_this_block = block;
     for (int i = 0; i < outside_count; i++) outside_functions[i]();
-    if (block->grid->shared_bytes) add(block, sim_dynamic_shared(), block->grid->shared_bytes, NULL);
+    if (block->grid->shared_bytes)
+        add(block, sim_dynamic_shared(), block->grid->shared_bytes, NULL);
     sim_this_block = NULL;
     block->static_shared = 0;
 }

@@ -105,8 +105,10 @@ _Thread_local bool sim_in_host_function;
 static void run_on_host(sim_work *work) {
     host_call *call = (host_call *)work;
     sim_in_host_function = true;
-    if (call->function) call->function(call->data);
-    else call->callback(call->stream, cudaSuccess, call->data);
+    if (call->function)
+        call->function(call->data);
+    else
+        call->callback(call->stream, cudaSuccess, call->data);
     sim_in_host_function = false;
 }
 

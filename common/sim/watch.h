@@ -30,6 +30,7 @@ void watch_lanes_meet(sim_block *block, sim_warp *warp, uint32_t group);
 void watch_barrier_opens(sim_block *block);
 void watch_grid_barrier_opens(void);
 
+void watch_progress(void);  // something happened that a spinning thread may be waiting for
 void watch_stuck_warp(sim_block *block, sim_warp *warp);
 void watch_stuck_grid(sim_block **blocks, int count);
 void watch_lone_grid_barrier(const void *caller);

@@ -2,7 +2,6 @@
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "engine.h"
@@ -24,7 +23,8 @@ static int cores(void) {
 // A worker's stacks and its share of malloc's arenas take up to 256 MB of address space.
 static int worker_count(void) {
     size_t affordable = sim_address_space() >> 30, count = cores();
-    return (int)sim_setting("SIM_THREADS", 1, 1024, (long)(count < affordable ? count : affordable));
+    return (int)sim_setting("SIM_THREADS", 1, 1024,
+                            (long)(count < affordable ? count : affordable));
 }
 
 static void *help(void *unused) {
@@ -70,10 +70,11 @@ void sim_run_grid(sim_work *work) {
     int device = sim_device;
     double start = sim_seconds();
     if (sim_watching) watch_grid_starts(grid);
-    if (sim_watching || grid->cooperative || brief) sim_work_on(grid);
-    else work_together(grid);
+    if (sim_watching || grid->cooperative || brief)
+        sim_work_on(grid);
+    else
+        work_together(grid);
     if (sim_watching) watch_grid_ends();
     grid->kernel->is_brief = sim_seconds() - start < 1e-4;
     sim_device = device;
-    free(grid->closure.data);
 }

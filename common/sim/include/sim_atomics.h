@@ -6,19 +6,18 @@
 
 namespace sim_detail {
 
-// `tests_first` marks those operations that programs precede with a plain look at the value.
-template <class T, class Update> T atomic(T *address, bool tests_first, Update update) {
+template <class T, class Update> T atomic(T *address, sim_atomic_kind kind, Update update) {
     T old, next;
 #ifdef __SIM_WATCHED__  // one thread runs at a time
-    sim_atomic_load(address, &old, sizeof old, tests_first);
+    sim_atomic_load(address, &old, sizeof old);
     next = update(old);
-    sim_atomic_store(address, &next, sizeof next);
+    sim_atomic_store(address, &next, sizeof next, kind);
 #else
-    (void)tests_first;
+    (void)kind;
     __atomic_load(address, &old, __ATOMIC_RELAXED);
     do next = update(old);
-    while (!__atomic_compare_exchange(address, &old, &next, true, __ATOMIC_SEQ_CST,
-                                      __ATOMIC_RELAXED));
+    while (
+        !__atomic_compare_exchange(address, &old, &next, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
 #endif
     sim_after_atomic(old != next);
     return old;
@@ -27,9 +26,9 @@ template <class T, class Update> T atomic(T *address, bool tests_first, Update u
 }  // namespace sim_detail
 
 // Every scope is as wide as the whole system here.
-#define SIM_ATOMIC_IN_SCOPE(name, T, tests_first, next)                                            \
+#define SIM_ATOMIC_IN_SCOPE(name, T, kind, next)                                                   \
     inline T name(T *address, T value) {                                                           \
-        return sim_detail::atomic(address, tests_first, [=](T old) -> T { return next; });         \
+        return sim_detail::atomic(address, kind, [=](T old) -> T { return next; });                \
     }
 #define SIM_ATOMIC(name, ...)                                                                      \
     SIM_ATOMIC_IN_SCOPE(name, __VA_ARGS__)                                                         \
@@ -37,7 +36,7 @@ template <class T, class Update> T atomic(T *address, bool tests_first, Update u
     SIM_ATOMIC_IN_SCOPE(name##_system, __VA_ARGS__)
 #define SIM_CAS_IN_SCOPE(name, T)                                                                  \
     inline T name(T *address, T expected, T value) {                                               \
-        return sim_detail::atomic(address, true,                                                   \
+        return sim_detail::atomic(address, SIM_TESTS,                                              \
                                   [=](T old) { return old == expected ? value : old; });           \
     }
 #define SIM_CAS(T)                                                                                 \
@@ -45,25 +44,25 @@ template <class T, class Update> T atomic(T *address, bool tests_first, Update u
     SIM_CAS_IN_SCOPE(atomicCAS_block, T)                                                           \
     SIM_CAS_IN_SCOPE(atomicCAS_system, T)
 #define SIM_BITS_AND_BOUNDS(T)                                                                     \
-    SIM_ATOMIC(atomicMin, T, true, value < old ? value : old)                                      \
-    SIM_ATOMIC(atomicMax, T, true, value > old ? value : old)                                      \
-    SIM_ATOMIC(atomicAnd, T, true, (old & value))                                                  \
-    SIM_ATOMIC(atomicOr, T, true, old | value)                                                     \
-    SIM_ATOMIC(atomicXor, T, false, old ^ value)
+    SIM_ATOMIC(atomicMin, T, SIM_TESTS, value < old ? value : old)                                 \
+    SIM_ATOMIC(atomicMax, T, SIM_TESTS, value > old ? value : old)                                 \
+    SIM_ATOMIC(atomicAnd, T, SIM_TESTS, (old & value))                                             \
+    SIM_ATOMIC(atomicOr, T, SIM_TESTS, old | value)                                                \
+    SIM_ATOMIC(atomicXor, T, SIM_UPDATES, old ^ value)
 #define SIM_ADD_AND_EXCHANGE(T)                                                                    \
-    SIM_ATOMIC(atomicAdd, T, false, old + value)                                                   \
-    SIM_ATOMIC(atomicExch, T, true, ((void)old, value))
+    SIM_ATOMIC(atomicAdd, T, SIM_UPDATES, old + value)                                             \
+    SIM_ATOMIC(atomicExch, T, SIM_REPLACES, ((void)old, value))
 
 // Only the types that CUDA has, so that what builds here also builds for a GPU.
 SIM_ADD_AND_EXCHANGE(int)
 SIM_ADD_AND_EXCHANGE(unsigned)
 SIM_ADD_AND_EXCHANGE(unsigned long long)
 SIM_ADD_AND_EXCHANGE(float)
-SIM_ATOMIC(atomicAdd, double, false, old + value)
-SIM_ATOMIC(atomicSub, int, false, old - value)
-SIM_ATOMIC(atomicSub, unsigned, false, old - value)
-SIM_ATOMIC(atomicInc, unsigned, false, old >= value ? 0 : old + 1)
-SIM_ATOMIC(atomicDec, unsigned, false, old == 0 || old > value ? value : old - 1)
+SIM_ATOMIC(atomicAdd, double, SIM_UPDATES, old + value)
+SIM_ATOMIC(atomicSub, int, SIM_UPDATES, old - value)
+SIM_ATOMIC(atomicSub, unsigned, SIM_UPDATES, old - value)
+SIM_ATOMIC(atomicInc, unsigned, SIM_UPDATES, old >= value ? 0 : old + 1)
+SIM_ATOMIC(atomicDec, unsigned, SIM_UPDATES, old == 0 || old > value ? value : old - 1)
 SIM_BITS_AND_BOUNDS(int)
 SIM_BITS_AND_BOUNDS(unsigned)
 SIM_BITS_AND_BOUNDS(long long)

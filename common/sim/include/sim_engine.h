@@ -33,7 +33,6 @@ typedef struct {
 void sim_configure(const char *file, int line, dim3 grid, dim3 block, size_t shared_bytes,
                    cudaStream_t stream);
 bool sim_describe(sim_kernel *kernel);  // true if the kernel was called only to fetch its record
-void *sim_closure_memory(size_t bytes);
 void sim_launch(sim_kernel *kernel, sim_closure closure);
 
 // Variables
@@ -66,7 +65,7 @@ sim_votes sim_barrier_vote(int predicate);
 uint64_t sim_warp_meet(sim_warp_operation operation, unsigned mask, uint64_t value, int argument);
 void sim_grid_sync(void);
 bool sim_grid_is_cooperative(void);
-void sim_poll(void);                 // the thread may be waiting for another: lets the others run
+void sim_poll(void);                  // the thread may be waiting for another: lets the others run
 void sim_after_atomic(bool changed);  // the same, once in a while
 void sim_fence(bool whole_device);
 
@@ -79,12 +78,16 @@ __attribute__((noreturn)) void sim_assert_fail(const char *condition, const char
 // Thrust's algorithms run on the host, at once, and work on device memory.
 bool sim_use_thrust(void);
 
+// Programs often take a plain look at a value before an atomic that tests it, or replaces it.
+typedef enum { SIM_UPDATES, SIM_TESTS, SIM_REPLACES } sim_atomic_kind;
+
 // Only code built with --check or --count calls these.
 enum { SIM_GUARD = 4096 };  // unused bytes on each side of a shared variable
 extern char sim_watched_dynamic_shared[];
 bool sim_watch(bool check);
-void sim_atomic_load(const void *address, void *value, size_t bytes, bool tests_first);
-void sim_atomic_store(void *address, const void *value, size_t bytes);
+void sim_copy_arguments(void *to);
+void sim_atomic_load(const void *address, void *value, size_t bytes);
+void sim_atomic_store(void *address, const void *value, size_t bytes, sim_atomic_kind kind);
 void sim_kernel_end(void);  // the thread got to the closing brace, rather than to a `return`
 void sim_device_only(void);
 

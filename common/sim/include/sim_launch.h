@@ -14,16 +14,20 @@ inline void configure(const char *file, int line, dim3 grid, dim3 block, size_t 
     sim_configure(file, line, grid, block, shared_bytes, stream);
 }
 
-// Each thread gets its own copy of the arguments, which it may change.
+// Each thread gets its own copy of the arguments, byte for byte, as on a GPU.
 template <class Body> void run(const void *data) {
-    Body body(*static_cast<const Body *>(data));
-    body();
+    alignas(Body) char copy[sizeof(Body)];
+#ifdef __SIM_WATCHED__
+    (void)data;
+    sim_copy_arguments(copy);
+#else
+    __builtin_memcpy(copy, data, sizeof copy);
+#endif
+    (*reinterpret_cast<Body *>(copy))();
 }
 
-// The copy is never destroyed, as on a GPU: it owns nothing that its members point to.
-template <class Body> void launch(sim_kernel *kernel, const Body &body) {
-    void *copy = new (sim_closure_memory(sizeof body)) Body(body);
-    sim_launch(kernel, {copy, sizeof body, run<Body>});
+template <class Body> void launch(sim_kernel *kernel, Body body) {
+    sim_launch(kernel, {&body, sizeof body, run<Body>});
 }
 
 // Calls a kernel with arguments from an array of pointers, taking one parameter at a time.
@@ -35,7 +39,8 @@ template <class... Parameters> struct unpack {
 template <class First, class... Rest> struct unpack<First, Rest...> {
     template <class Kernel, class... Done>
     static void call(Kernel kernel, void **arguments, Done &...done) {
-        unpack<Rest...>::call(kernel, arguments + 1, done..., *(typename std::remove_reference<First>::type *)*arguments);
+        unpack<Rest...>::call(kernel, arguments + 1, done...,
+                              *(typename std::remove_reference<First>::type *)*arguments);
     }
 };
 template <class Signature> struct caller;
@@ -48,21 +53,21 @@ template <class... Parameters> struct caller<void(Parameters...)> {
 constexpr int most_threads(int threads = 1024, int = 0, int = 0) { return threads; }
 
 // Adds up a kernel's __shared__ variables before main runs. `Kernel` is a type local to it.
-template <class Kernel> struct shared_total {
-    static size_t bytes;
-};
+template <class Kernel> struct shared_total { static size_t bytes; };
 template <class Kernel> size_t shared_total<Kernel>::bytes;
-template <class Kernel, int id, size_t bytes> struct shared_part {
-    static const size_t counted;
-};
+template <class Kernel, int id, size_t bytes> struct shared_part { static const size_t counted; };
 template <class Kernel, int id, size_t bytes>
 const size_t shared_part<Kernel, id, bytes>::counted = shared_total<Kernel>::bytes += bytes;
 
 // Under the checker a shared variable lies between two stretches that nothing may touch.
 template <class T> struct alignas(128) guarded {
     char before[SIM_GUARD];
-    T value;
+    union {
+        char unconstructed;
+        T value;
+    };
     char after[SIM_GUARD];
+    constexpr guarded() : before(), unconstructed(), after() {}
 };
 
 }  // namespace sim_detail

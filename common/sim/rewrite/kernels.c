@@ -7,8 +7,10 @@
 
 static int parameter_list(int qualifier, int body) {
     for (int i = qualifier; i < body; i = next(i)) {
-        if (is(i, "<")) i = end_of_angles(i);
-        else if (is(i, "(") && !is_attribute(i - 1)) return i;
+        if (is(i, "<"))
+            i = end_of_angles(i);
+        else if (is(i, "(") && !is_attribute(i - 1))
+            return i;
     }
     refuse(qualifier, "__global__ must be followed by a function");
 }
@@ -18,13 +20,20 @@ static int parameter_name(int first, int end) {
     int name = 0;
     bool has_type = false;
     for (int i = first; i < end; i = next(i)) {
-        if (is(i, "<")) i = end_of_angles(i);
-        else if (is_attribute(i)) has_type |= !is(i++, "__attribute__");
-        else if (tokens[i].kind != WORD) continue;
-        else if (is(i, "const volatile __restrict__ __restrict struct union enum typename")) continue;
-        else if (is(i, "char short int long signed unsigned float double")) has_type = true;
-        else if (has_type && !is(i - 1, "::")) name = i;
-        else has_type = true;
+        if (is(i, "<"))
+            i = end_of_angles(i);
+        else if (is_attribute(i))
+            has_type |= !is(i++, "__attribute__");
+        else if (tokens[i].kind != WORD)
+            continue;
+        else if (is(i, "const volatile __restrict__ __restrict struct union enum typename"))
+            continue;
+        else if (is(i, "char short int long signed unsigned float double"))
+            has_type = true;
+        else if (has_type && !is(i - 1, "::"))
+            name = i;
+        else
+            has_type = true;
     }
     return name;
 }
@@ -49,14 +58,15 @@ static const char *parameter_types(int open) {
 void rewrite_kernel(int qualifier, int body) {
     int bounds = find(statement_start(qualifier), body, "__launch_bounds__");
     const char *limits = bounds ? spelling(bounds + 1, next(bounds + 1)) : "()";
-    put_after(body, format(" struct sim_local {}; static sim_kernel sim_this = {__func__, "
-                           "sim_detail::most_threads%s, &sim_detail::shared_total<sim_local>::bytes,"
-                           " sim_detail::caller<void(%s)>::call, -1, false}; "
-                           "if (sim_describe(&sim_this)) return; "
-                           "__attribute__((unused)) static const char *const sim_signature = "
-                           "__PRETTY_FUNCTION__; "
-                           "sim_detail::launch(&sim_this, [=]() mutable {",
-                           limits, parameter_types(parameter_list(qualifier, body))));
+    put_after(body,
+              format(" struct sim_local {}; static sim_kernel sim_this = {__func__, "
+                     "sim_detail::most_threads%s, &sim_detail::shared_total<sim_local>::bytes,"
+                     " sim_detail::caller<void(%s)>::call, -1, false}; "
+                     "if (sim_describe(&sim_this)) return; "
+                     "__attribute__((unused)) static const char *const sim_name = __func__, "
+                     "*const sim_signature = __PRETTY_FUNCTION__; "
+                     "sim_detail::launch(&sim_this, [=]() mutable {",
+                     limits, parameter_types(parameter_list(qualifier, body))));
     put_before(tokens[body].partner, watched ? "sim_kernel_end(); }); " : "}); ");
 }
 

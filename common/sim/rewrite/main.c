@@ -45,14 +45,15 @@ static void device_qualifier(int i) {
     bool lambda = is(i - 1, "]") || (is(i - 1, "__host__") && is(i - 2, "]"));
     declaration variables = lambda ? (declaration){0} : read_declaration(i);
     if (variables.count) {
-        if (!find(variables.start, variables.end, "__shared__")) rewrite_device_variable(&variables);
+        if (!find(variables.start, variables.end, "__shared__"))
+            rewrite_device_variable(&variables);
         return;
     }
     int body = function_body(i);
     if (!body) return;
     bool device_only = !find(lambda ? i - 1 : variables.start, body, "__host__ constexpr");
     enter(body, device_only);
-    if (watched && device_only && !lambda && !tokens[i].in_system_header)
+    if (watched && device_only && !lambda && !tokens[body].in_system_header)
         put_after(body, " sim_device_only();");
 }
 
@@ -83,7 +84,7 @@ static void word_in_device_code(int i) {
     if (is(i, "__assert_fail")) tokens[i].instead = "sim_assert_fail";
     if (i < device_only_end && is(i, "clock") && is(i + 1, "(") && !is(i - 1, ". -> ::"))
         tokens[i].instead = "sim_clock";
-    if (i < kernel_end && is(i, "__func__ __FUNCTION__")) tokens[i].instead = "sim_this.name";
+    if (i < kernel_end && is(i, "__func__ __FUNCTION__")) tokens[i].instead = "sim_name";
     if (i < kernel_end && is(i, "__PRETTY_FUNCTION__")) tokens[i].instead = "sim_signature";
     if (i < device_only_end && is(i, "static") && !tokens[i].instead && inside_function(i)) {
         declaration d = read_declaration(i);
@@ -95,8 +96,10 @@ static void word(int i) {
     if (is(i, "__shared__")) {
         rewrite_shared(i, i < kernel_end);
     } else if (is(i, "__global__ __device__ __constant__ __managed__ __host__")) {
-        if (is(i, "__global__")) global_qualifier(i);
-        else if (!is(i, "__host__")) device_qualifier(i);
+        if (is(i, "__global__"))
+            global_qualifier(i);
+        else if (!is(i, "__host__"))
+            device_qualifier(i);
         erase(i, i + 1);
     } else if (is(i, "__launch_bounds__")) {
         erase(i, next(i + 1));
@@ -115,7 +118,8 @@ int main(int argc, char **argv) {
     watched = argc > 1 && strcmp(argv[1], "--watched") == 0;
     tokenize(read_all(stdin));
     for (int i = 1; i < token_count - 1; i++) {
-        if (tokens[i].kind == WORD) word(i);
+        if (tokens[i].kind == WORD)
+            word(i);
         else if (is(i, "<") && is(i + 1, "<") && is(i + 2, "<") && !is(i - 1, "operator <"))
             rewrite_launch(i);
     }

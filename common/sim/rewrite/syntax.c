@@ -17,9 +17,12 @@ int next(int i) {
 int end_of_angles(int open) {
     int depth = 0;
     for (int i = open; !ends_scan(i); i = next(i)) {
-        if (is(i, "<") && is(i + 1, "< =")) i++;  // << or <=
-        else if (is(i, "<")) depth++;
-        else if (is(i, ">") && --depth == 0) return i;
+        if (is(i, "<") && is(i + 1, "< ="))
+            i++;  // << or <=
+        else if (is(i, "<"))
+            depth++;
+        else if (is(i, ">") && --depth == 0)
+            return i;
     }
     return open;
 }

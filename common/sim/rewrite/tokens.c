@@ -19,7 +19,9 @@ static bool starts(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80); }
+static bool in_word(char c) {
+    return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80);
+}
 
 static char *end_of_quoted(char *p) {
     char quote = *p++;
@@ -138,8 +140,10 @@ void print_tokens(FILE *out) {
         if (!t->before && !t->instead && !t->after) continue;
         fwrite(done, 1, t->text - done, out);
         if (t->before) fputs(t->before, out);
-        if (t->instead) fputs(t->instead, out);
-        else fwrite(t->text, 1, t->length, out);
+        if (t->instead)
+            fputs(t->instead, out);
+        else
+            fwrite(t->text, 1, t->length, out);
         done = t->text + t->length;
         for (const char *p = t->text; t->instead && p < done; p++)
             if (*p == '\n') fputc('\n', out);  // inside a raw string

@@ -63,12 +63,14 @@ void rewrite_device_variable(const declaration *d) {
     const char *kind = find(d->start, d->end, "__constant__")  ? "SIM_CONSTANT_VARIABLE"
                        : find(d->start, d->end, "__managed__") ? "SIM_MANAGED_VARIABLE"
                                                                : "SIM_DEVICE_VARIABLE";
+    if (!at_namespace_scope(d->end) && !inside_function(d->end)) return;  // a member
     if (tokens[d->end].after) return;  // two qualifiers on one declaration
     for (int k = 0; k < d->count; k++) {
         if (is(d->names[k] - 1, "::")) continue;
         const char *name = spelling(d->names[k], d->names[k] + 1);
-        put_after(d->end,
-                  format(STATIC "bool %s__known = sim_declare_variable(&%s, sizeof %s, \"%s\", %s);",
-                         name, name, name, name, kind));
+        const char *once =
+            at_namespace_scope(d->end) ? format(STATIC "bool %s__known =", name) : "";
+        put_after(d->end, format("%s sim_declare_variable(&%s, sizeof %s, \"%s\", %s);", once, name,
+                                 name, name, kind));
     }
 }

@@ -1,0 +1,169 @@
+// Counts requests, sectors, bank conflicts and active lanes as a GPU's warp would cause them.
+//
+// Lanes really run one after the other, so each leaves a trace: its accesses, and each stretch of
+// code that it enters. The traces of a warp are then replayed in step. The lanes that are furthest
+// behind in the code go first, together, which is how a warp runs a branch and joins up after it.
+//
+// An event's key sorts it: deeper calls first, then by place in the code, then by site. Its access
+// holds the address, the size, and the bits below; or 0, for a stretch of code.
+#include <stdlib.h>
+
+#include "check.h"
+
+enum { TRACE_LENGTH = 1 << 16, SECTOR = 32, BANKS = 32 };
+
+static trace traces[32];
+static bool profiling;
+
+void start_counts(void) {
+    profiling = sim_setting("SIM_PROFILE", 0, 1, 0);
+    for (int lane = 0; lane < 32; lane++) {
+        event *events = (event *)sim_need(calloc(TRACE_LENGTH + 256, sizeof(event))) + 4 * lane;
+        traces[lane] = (trace){events, events, events + TRACE_LENGTH};
+    }
+}
+
+trace *trace_of(int lane) { return &traces[lane]; }
+
+static int distinct(const uint64_t *addresses, int count, int shift) {
+    uint64_t seen[32], highest = seen[0] = addresses[0] >> shift;
+    int found = 1;
+    for (int i = 1; i < count; i++) {
+        uint64_t value = addresses[i] >> shift;
+        int k = value > highest ? -1 : found - 1;
+        while (k >= 0 && seen[k] != value) k--;
+        if (k >= 0) continue;
+        seen[found++] = value;
+        if (value > highest) highest = value;
+    }
+    return found;
+}
+
+// The most words that any one bank must deliver. Lanes that want the same word share it. An
+// aligned wider access covers a run of banks that others cover whole or not at all.
+static int bank_ways(const uint64_t *addresses, uint32_t lanes) {
+    uint64_t words[BANKS][32];
+    uint8_t counts[BANKS] = {0};
+    int most = 0;
+    SIM_FOR_LANES(lane, lanes) {
+        uint64_t word = addresses[lane] / 4;
+        int bank = word % BANKS, k = 0;
+        while (k < counts[bank] && words[bank][k] != word) k++;
+        if (k < counts[bank]) continue;
+        words[bank][counts[bank]++] = word;
+        if (k >= most) most = k + 1;
+    }
+    return most;
+}
+
+static bool pairs_agree(const uint64_t *addresses, uint32_t lanes, int distance) {
+    SIM_FOR_LANES(lane, lanes) {
+        if (lanes >> (lane ^ distance) & 1 && addresses[lane] != addresses[lane ^ distance])
+            return false;
+    }
+    return true;
+}
+
+// The banks deliver 128 bytes at a time, so wide accesses go by halves or quarters of a warp. Where
+// pairs of lanes load the same address, twice as many go at once.
+static void count_shared(const uint64_t *addresses, uint32_t lanes, size_t width, bool writes,
+                         tally *line) {
+    int together = width <= 4 ? 32 : 128 / (int)width, wavefronts = 0, least = 0;
+    if (together < 32 && !writes &&
+        (pairs_agree(addresses, lanes, 1) || pairs_agree(addresses, lanes, 2)))
+        together *= 2;
+    for (int first = 0; first < 32; first += together) {
+        int ways = bank_ways(addresses, lanes & (uint32_t)(((1ull << together) - 1) << first));
+        wavefronts += ways;
+        least += ways > 0;
+    }
+    sim_counts.shared_requests++;
+    sim_counts.shared_wavefronts += wavefronts;
+    sim_counts.shared_conflicts += wavefronts - least;
+    line->shared_requests++;
+    line->wavefronts += wavefronts;
+}
+
+static void count_global(const uint64_t *addresses, int count, bool writes, tally *line) {
+    int sectors = distinct(addresses, count, __builtin_ctz(SECTOR));
+    sim_counts.global_requests++;
+    sim_counts.global_sectors += sectors;
+    sim_counts.global_lanes += count;
+    sim_counts.global_load_requests += !writes;
+    sim_counts.global_load_sectors += writes ? 0 : sectors;
+    line->global_requests++;
+    line->sectors += sectors;
+}
+
+// One instruction moves 1, 2, 4, 8 or 16 aligned bytes. Anything else, such as a float3, takes
+// more.
+static size_t instruction_width(size_t bytes, bool unaligned) {
+    size_t power = bytes & -bytes;
+    if (power == bytes && (!unaligned || bytes > 16)) return bytes < 16 ? bytes : 16;
+    return power < 4 ? power : 4;
+}
+
+static void count_access(const event *const *at, uint32_t lanes, tally *line) {
+    line->warp_steps++;
+    line->lane_steps += __builtin_popcount(lanes);
+    uint64_t model = at[sim_first(lanes)]->access, addresses[32];
+    size_t bytes = model >> SIZE_SHIFT, width = instruction_width(bytes, model & IS_UNALIGNED);
+    for (size_t done = 0; done < bytes; done += width) {
+        int count = 0;
+        SIM_FOR_LANES(lane, lanes) {
+            addresses[model & IS_SHARED ? (int)lane : count++] =
+                (at[lane]->access & ADDRESS) + done;
+        }
+        if (model & IS_SHARED) {
+            count_shared(addresses, lanes, width, model & IS_STORE, line);
+        } else if (model & IS_CONSTANT) {
+            sim_counts.constant_requests++;
+            sim_counts.constant_addresses += distinct(addresses, count, 0);
+        } else {
+            count_global(addresses, count, model & IS_STORE, line);
+        }
+    }
+}
+
+static void count_step(uint64_t key, uint32_t lanes) {
+    int active = __builtin_popcount(lanes);
+    sim_counts.warp_steps++;
+    sim_counts.lane_steps += active;
+    if (!profiling) return;
+    const char *pc = (const char *)&site_count + (int32_t)((uint32_t)(key >> 24) - (1u << 31));
+    tally *line = &sites[site_at(key & 0xFFFFFF, pc)].counts;
+    line->warp_steps++;
+    line->lane_steps += active;
+}
+
+// Replays the traces, and empties them.
+void watch_warp_pauses(void) {
+    const event *at[32];
+    for (int lane = 0; lane < 32; lane++) {
+        traces[lane].next->key = UINT64_MAX;
+        at[lane] = traces[lane].next = traces[lane].first;
+    }
+    for (;;) {
+        uint64_t key = at[0]->key, differences = 0;
+        for (int lane = 1; lane < 32; lane++) differences |= at[lane]->key ^ key;
+        uint32_t lanes = differences ? 0 : ~0u;
+        for (int lane = 0; differences && lane < 32; lane++)
+            key = at[lane]->key < key ? at[lane]->key : key;
+        for (int lane = 0; differences && lane < 32; lane++)
+            lanes |= (uint32_t)(at[lane]->key == key) << lane;
+        if (key == UINT64_MAX) return;
+
+        if (at[sim_first(lanes)]->access)
+            count_access(at, lanes, &sites[key & 0xFFFFFF].counts);
+        else
+            count_step(key, lanes);
+        for (int lane = 0; lane < 32; lane++) at[lane] += lanes >> lane & 1;
+    }
+}
+
+// The other lanes first get as far. If they run in step with this one, the cut changes no count.
+void trace_is_full(void) {
+    watch_progress();
+    sim_take_turns();
+    if (me->trace->next >= me->trace->end) watch_warp_pauses();
+}
