@@ -124,6 +124,15 @@ def test_solution_alone_passes(name, part, variant):
         assert judge(source, only_right(part), other, solution)["right"].score == 0, other
 
 
+@pytest.mark.full
+@pytest.mark.parametrize(("name", "part"), PARTS, ids=[f"{n}/{part.name}" for n, part in PARTS])
+def test_source_as_it_stands_is_the_last_variants_solution(name, part):
+    source = source_of(name)
+    last = source.assignment.variants()[-1]
+    mark = judge(source, only_right(part), last, source.texts)["right"]
+    assert mark.status == "passed", mark.message
+
+
 def each_mistake():
     for path in sorted((Path(__file__).parent / "mistakes").glob("*.toml")):
         for mistake in tomllib.loads(path.read_text())["mistake"]:

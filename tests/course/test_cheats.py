@@ -176,6 +176,8 @@ def test_with_no_confinement_grading_refuses(folder, tmp_path):
         ('/* */ # /*\n*/ include "../x.c"', True),
         ('#define FILE "/x.c"\n#include FILE', True),
         ("%:include </x.c>", True),
+        ("#if 0\n' /*\n#endif\nvoid __tsan_acquire(void *);\n// */", True),
+        ("// \\\u00a0\nvoid __tsan_acquire(void *);", True),
         ('__asm__(".incbin \\"x\\"");', True),
         ('#pragma GCC optimize("O0")', True),
     ],

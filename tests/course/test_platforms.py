@@ -170,3 +170,11 @@ def test_moodle_worksheet_keeps_all_but_the_grades(tmp_path):
     assert [row["Grade"] for row in after] == ["45.00", "", "0.00"]
     assert [{**row, "Grade": ""} for row in after] == before
     assert "has no row for sb" in message
+
+
+def test_points_are_found_in_any_language_or_refused(tmp_path):
+    german = CANVAS.replace("    Points Possible", ",,,,,Manual Posting,\n    Mögliche Punkte")
+    book(tmp_path, german).write(tmp_path / "out.csv", {"sa": 50}, 100)
+    assert read_csv(tmp_path / "out.csv")[2]["HW2 Reduce (5001)"] == "10.00"
+    with pytest.raises(CourseError, match="line 2: '#REF!' is no number of points"):
+        book(tmp_path, MOODLE.replace("50.00", "#REF!"))

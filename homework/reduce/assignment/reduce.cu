@@ -18,7 +18,7 @@ struct Stretch {
     uint32_t result;
 #if OPERATOR_PAIRS
     uint32_t sum;
-#elif OPERATOR_HASH
+#elif !OPERATOR_PRODUCT
     uint32_t power;  // 31 to the number of values kept
 #endif
     int32_t best;
@@ -81,7 +81,7 @@ __device__ Stretch join_warp(Stretch mine) {
         next.result = __shfl_down_sync(~0u, mine.result, step);
 #if OPERATOR_PAIRS
         next.sum = __shfl_down_sync(~0u, mine.sum, step);
-#elif OPERATOR_HASH
+#elif !OPERATOR_PRODUCT
         next.power = __shfl_down_sync(~0u, mine.power, step);
 #endif
         next.best = __shfl_down_sync(~0u, mine.best, step);

@@ -186,12 +186,16 @@ def _fast_by_clock(attempt: Attempt) -> str:
     cores = min(os.cpu_count() or 1, 16)
     worked = machine.build(part, attempt.native, attempt.sources(attempt.solution))
     cases = [part.timed_case(attempt.variant, attempt.rng(f"fast {turn}")) for turn in range(4)]
+    mine = best = float("inf")
     with machine.kit.lock("clock"):
-        theirs = machine.run(worked, cases, 10 * part.seconds, cores)
-        if len(theirs.replies) < len(cases):
-            raise CourseError(f"the worked solution fails: {explain.early_end(theirs, part)}")
-        ours = attempt.run(attempt.native, list(map(_expecting, cases, theirs.replies)), cores)
-    mine, best = _best_time(ours), _best_time(theirs)
+        for _ in range(3):  # a slow time may be the machine's fault, so it gets two more tries
+            theirs = machine.run(worked, cases, 10 * part.seconds, cores)
+            if len(theirs.replies) < len(cases):
+                raise CourseError(f"the worked solution fails: {explain.early_end(theirs, part)}")
+            ours = attempt.run(attempt.native, list(map(_expecting, cases, theirs.replies)), cores)
+            mine, best = min(mine, _best_time(ours)), min(best, _best_time(theirs))
+            if not part.within * best < mine < 5 * part.within * best:
+                break
     message = f"{mine * 1e3:.3g} ms, against {best * 1e3:.3g} ms for the worked solution."
     if mine > part.within * best:
         share = min(part.within * best / mine, 0.99)

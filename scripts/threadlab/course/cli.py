@@ -12,6 +12,7 @@ from . import CourseError, gradescope, grading, handout, job, roster, tables
 from .folder import Course
 from .gradebook import Gradebook
 from .grading import say
+from .marks import print_anything
 from .materials import decode_source
 from .sandbox import LEVELS
 from .source import Source, built_in, locate
@@ -162,6 +163,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str]) -> int:
+    print_anything()
     try:
         if list(argv) == ["job"]:
             job.main()

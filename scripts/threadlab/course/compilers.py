@@ -100,7 +100,8 @@ class Compilers:
         ]
         words += [word for header in first for word in ("-include", header)]
         if flavour == "legal":
-            return [*words, "-c", "-Xptxas=-O0"]
+            # Every step but the host's own compiler, which the other builds have run already.
+            return [*words, "-cuda", "-Xptxas=-O0"]
         code = f"-gencode=arch={arch.replace('sm_', 'compute_')},code={arch}"
         return [*words, "-O3", code, *self._driver()]
 

@@ -1,7 +1,9 @@
 """Fills the scores into an instructor's own export from Canvas or Moodle, ready to import."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from . import CourseError, roster, tables
@@ -16,6 +18,7 @@ CANVAS_IDENTITY = (
 MOODLE_IDENTIFIER = ("identifier", "identifiant", "identificador", "id")
 MOODLE_GRADE = ("grade", "bewertung", "note", "calificacion")
 MOODLE_MOST = ("maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima")
+CANVAS_NUMBER = r"[(\uff08]\d+[)\uff09]\s*$"  # which ends the heading of an assignment
 LEFT_ALONE = ("ex", "n/a")  # excused, and not assigned
 
 
@@ -54,6 +57,25 @@ class Gradebook:
         if self.is_new:
             table.header.append(heading or assignment)
             table.rows = [(line, [*row[: self.column], ""]) for line, row in table.rows]
+        self.cells = dict(table.rows)
+        self.points_line = self._find_points_line()
+        self.out_of = {line: self._out_of(line) for line in self.keys}
+
+    def _find_points_line(self) -> int | None:
+        """Canvas's `Points Possible`, in whatever language: the last row above the students."""
+        table = self.table
+        above = list(takewhile(lambda entry: not entry[1][table.column("id") or 0], table.rows))
+        named = [line for line, row in above if not any("posting" in label(cell) for cell in row)]
+        return named[-1] if self.canvas and named else None
+
+    def _out_of(self, line: int) -> float | None:
+        """What the platform takes for full marks, if it says."""
+        column = self.column if self.points_line else self.table.column(*MOODLE_MOST)
+        line = self.points_line or line
+        cell = "" if column is None else self.cells[line][column]
+        if _as_number(cell) is None and (clean(cell) or (self.worksheet and column is not None)):
+            raise CourseError(f"{self.table.path}, line {line}: '{cell}' is no number of points")
+        return _as_number(cell)
 
     def _find_column(self, assignment: str, heading: str | None) -> int:
         """One past the last, for a new one."""
@@ -63,10 +85,10 @@ class Gradebook:
         columns = [
             i
             for i, cell in enumerate(table.header)
-            if heading or not self.canvas or re.search(r"\(\d+\)\s*$", cell)
+            if heading or not self.canvas or re.search(CANVAS_NUMBER, cell)
         ]
         wanted = label(heading or assignment)
-        same = [i for i in columns if label(re.sub(r"\(\d+\)\s*$", "", table.header[i])) == wanted]
+        same = [i for i in columns if label(re.sub(CANVAS_NUMBER, "", table.header[i])) == wanted]
         matches = same or [i for i in columns if wanted in label(table.header[i])]
         if len(matches) > 1:
             names = ", ".join(f"'{table.header[i]}'" for i in matches)
@@ -80,12 +102,10 @@ class Gradebook:
         """Scales to the platform's own points, and leaves alone whoever has no score."""
         table, column = self.table, self.column
         rows = {line: list(row) for line, row in table.rows}
-        points = next((row for row in rows.values() if label(row[0]) == "pointspossible"), None)
-        if points:
-            points[0] = "    " + points[0]  # as Canvas writes it
-        if points and not _as_number(points[column]):
-            points[column] = number(most)
-        most_column = table.column(*MOODLE_MOST)
+        if self.points_line:
+            points = rows[self.points_line]
+            points[0] = points[0] and "    " + points[0]  # as Canvas writes it
+            points[column] = points[column] if _as_number(points[column]) else number(most)
         cells = (cell for row in rows.values() for cell in row)
         comma = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells)
 
@@ -94,8 +114,7 @@ class Gradebook:
             row = rows[line]
             if key not in scores or clean(row[column]).casefold() in LEFT_ALONE:
                 continue
-            out_of = points[column] if points else "" if most_column is None else row[most_column]
-            score = f"{scores[key] * (_as_number(out_of) or most) / most:.2f}"
+            score = f"{scores[key] * (self.out_of[line] or most) / most:.2f}"
             row[column] = score.replace(".", ",") if comma else score
             filled.add(key)
 
@@ -116,5 +135,6 @@ class Gradebook:
 
 def _as_number(cell: str) -> float | None:
     """The platforms write two decimals, or five: `1,000.00`, `1.000,00`, `87,5`."""
-    found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d{1,2}|\d{4,}))?", clean(cell))
+    text = unicodedata.normalize("NFKC", clean(cell))
+    found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d{1,2}|\d{4,}))?", text)
     return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None

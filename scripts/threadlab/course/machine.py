@@ -96,6 +96,7 @@ class Machine:
         if binary is None:
             too_much = f"The compiler needed too much {finished.cap}."
             raise CompileError(too_much if finished.cap in ("time", "memory") else finished.output)
+        binary = b"" if flavour == "legal" else binary
         if self.cache:
             self.cache.mkdir(parents=True, exist_ok=True)
             (self.cache / f"{key}.{os.getpid()}").write_bytes(binary)

@@ -1,6 +1,8 @@
 """The outcome of each check, and how it is put to the student."""
 
+import io
 import re
+import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,6 +38,12 @@ def all_earned(marks: Sequence[Mark]) -> bool:
 def printable(text: str) -> str:
     """Without the control characters by which a program's output could steer a terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
+
+
+def print_anything() -> None:
+    """A name that the terminal's encoding lacks is no reason to stop."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 def as_text(marks: Sequence[Mark]) -> str:

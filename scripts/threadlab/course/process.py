@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import IO, Literal
 
 Cap = Literal["", "time", "memory", "output"]
-POLL_SECONDS = 0.1
 KEPT_OUTPUT = 1 << 16
 MOST_OUTPUT = 1 << 23
 
@@ -22,6 +21,11 @@ class Limits:
     seconds: float  # of processor time, which a busy machine does not stretch
     memory: int = 1 << 30
     replies: int = 0
+
+    @property
+    def poll_seconds(self) -> float:
+        """Often enough that a program cannot go far past its memory in between."""
+        return max(0.05, 0.1 * self.memory / (1 << 30))
 
     @property
     def wall_seconds(self) -> float:
@@ -52,7 +56,7 @@ def members(leader: int, uid: int | None) -> list[Member]:
             continue
         with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
             fields = file.read().rpartition(b")")[2].split()
-            if int(fields[3]) == leader or os.stat(f"/proc/{name}").st_uid == uid:
+            if int(fields[3]) == leader or (uid and os.stat(f"/proc/{name}").st_uid == uid):
                 inside.add(int(name))
             if fields[0] != b"Z" or int(fields[17]) > 1:  # a zombie's other threads may live on
                 table[int(name)] = fields
@@ -154,10 +158,10 @@ def run(
         with child.stdout, capture.selector:
             try:
                 while not cap and child.poll() is None:
-                    capture.read(POLL_SECONDS)
+                    capture.read(limits.poll_seconds)
                     if capture.overflowed():
                         cap = "output"
-                    elif time.monotonic() - polled >= POLL_SECONDS:
+                    elif time.monotonic() - polled >= limits.poll_seconds:
                         polled = time.monotonic()
                         cap = _cap_reached(
                             members(child.pid, uid), limits, folder, polled - started

@@ -56,7 +56,7 @@ def student_in(table: Table, row: Sequence[str]) -> Student | None:
     name = name if cell(*FIRST_NAME) and cell(*LAST_NAME) else cell(*NAME) or name
     login, email = cell(*LOGIN).casefold(), cell(*EMAIL).casefold()
     email = address[0] if (address := ADDRESS.search(email)) else email
-    canvas_id = cell("id") if is_canvas(table) else ""
+    canvas_id = cell("id").removesuffix(".0") if is_canvas(table) else ""
     repeated_header = list(map(label, row)) == list(map(label, table.header))
     if repeated_header or not (name or login or email) or row[0].lstrip().startswith("#"):
         return None

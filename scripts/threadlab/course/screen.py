@@ -11,7 +11,7 @@ from .rubric import Part
 CHECKER = "it could hide code from the race checker"
 GRADER = "it belongs to the grader"
 BANNED = {
-    r"(?i:\w*sanitiz\w*)|__tsan\w*|Annotate[A-Z]\w*|__has_feature|__OPTIMIZE\w*": CHECKER,
+    r"(?i:\w*sanitiz\w*)|__tsan\w*|Annotate[A-Z]\w*|__has_\w+|__OPTIMIZE\w*": CHECKER,
     r"HAVE_CHECKER|LAB_(?:ARCHER|TSAN)\w*|lab_(?:archer|tsan)\w*|__CUDA_SIM\w*|_Pragma": CHECKER,
     r"(?:secure_)?getenv|_*environ|dlsym|dlopen|_*asm_*|__(?:optimize|weak|weakref)__": CHECKER,
     r"(?:_|THRUST_)\w*(?:CONCAT|_CAT|PASTE|GLUE)\w*": CHECKER,
@@ -19,8 +19,12 @@ BANNED = {
     r"clock_gettime": GRADER + "; omp_get_wtime() tells the time",
     r"main(?=\s*\()": "hand in functions only, as the grader has a main of its own",
 }
+BLANKS = " \t\f\v"
+# Comments, strings, characters, numbers and names. A quote with no partner takes its whole line.
 TOKENS = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\.?\d(?:'?\w|\.)*|\w+""", re.S
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\[^\n]|[^"\\\n])*"?|'(?:\\[^\n]|[^'\\\n])*'?"""
+    r"|\.?\d(?:'?\w|\.)*|\w+",
+    re.S,
 )
 
 
@@ -28,8 +32,8 @@ def lines_of(text: str) -> Iterator[tuple[int, str]]:
     """Each line as the preprocessor sees it, joined up and without comments, and its number."""
     joined, owed = [], 0
     for line in re.split(r"\r\n?|\n", text):
-        spliced = line.rstrip().endswith("\\")
-        joined.append(line.rstrip()[:-1] if spliced else line + "\n" * (owed + 1))
+        spliced = line.rstrip(BLANKS).endswith("\\")
+        joined.append(line.rstrip(BLANKS)[:-1] if spliced else line + "\n" * (owed + 1))
         owed = owed + 1 if spliced else 0
 
     def without_comment(token: re.Match[str]) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 from . import CourseError, checks, rubric, seal
 from .attempt import Attempt
 from .machine import Machine
-from .marks import Mark, all_earned, as_text, number, total
+from .marks import Mark, all_earned, as_text, number, print_anything, total
 from .materials import Materials, decode_source, stamped_variant
 from .rubric import Part, files_of
 
@@ -145,6 +145,7 @@ def _unused(path: Path) -> Path:
 
 
 def main(command: str) -> int:
+    print_anything()
     handout = Handout(Path.cwd())
     wanted = os.environ.get("PART", "")
     parts = [part for part in handout.parts if wanted in ("", part.name)]

@@ -50,7 +50,7 @@ class Directory:
         """By name only when the number cannot tell, and the name can."""
         if key := self.ids.get(f"{platform} {number}"):
             return key
-        keys = self.names.get(label(name), set())
+        keys = self.names.get(label(name)) or set(filter(None, [self.by_key(name)]))
         return min(keys) if len(keys) == 1 and (platform, min(keys)) not in self.with_ids else None
 
 

@@ -34,7 +34,7 @@ def label(cell: str) -> str:
 
 
 def clean(cell: str) -> str:
-    visible = re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", cell))
+    visible = re.sub(r"[\u200b\ufeff]|\x1b(\[[\d;]*m)?", "", unicodedata.normalize("NFC", cell))
     return " ".join(visible.split())
 
 
@@ -43,7 +43,7 @@ def _decode(path: Path, data: bytes) -> str:
         raise CourseError(f"{path} is a workbook or an archive: save it as CSV")
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return data.decode("utf-16", errors="replace")
-    if b"\0" in data[:200]:
+    if data[:200].count(0) > len(data[:200]) / 4:
         return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
     try:
         return data.decode("utf-8-sig")
