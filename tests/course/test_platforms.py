@@ -8,6 +8,7 @@ import pytest
 
 from course.classroom import read_csv, write_tree, write_zip
 from threadlab.course import CourseError, archives, submissions
+from threadlab.course.directory import Directory
 from threadlab.course.gradebook import Gradebook
 from threadlab.course.roster import Student
 
@@ -37,7 +38,7 @@ def zipped(files):
 def intake(path, ids=None):
     """Each student's text of sum.c, the problems, and the files of nobody."""
     with archives.listing(path) as entries:
-        found, strays = submissions.sort_out(entries, submissions.Directory(STUDENTS, ids or {}))
+        found, strays = submissions.sort_out(entries, Directory(STUDENTS, ids or {}))
         picked = {key: submissions.pick(s.entries, ["sum.c"]) for key, s in found.items()}
     texts = {key: files.get("sum.c") for key, (files, _) in picked.items()}
     return texts, [problem for _, problems in picked.values() for problem in problems], strays
@@ -93,7 +94,7 @@ submission_11:
     - :email: d@example.edu
 submission_12:
   :submitters:
-  - :email: staff@example.edu
+  - :email: sc@another.example.edu
 """
     files = {"submission_metadata.yml": index, "submission_11/sum.c": "ab", "submission_12/x": ""}
     path = write_zip(tmp_path / "export.zip", {f"export/{n}": text for n, text in files.items()})

@@ -60,9 +60,8 @@ def mistakes(variant: Variant, x: Sequence[int]) -> dict[str, Values]:
         )
         whole = summary(variant, x[: len(x) - len(x) % size])
         found.setdefault(f"What is left after whole blocks of {size} is lost: round up.", whole)
-    if operator == "hash":
-        hint = "`where` is right, so every value may be there. Are they joined in their order?"
-        found[hint] = {"where": summary(variant, x)["where"]}
+    if operator == "hash" and len(x) > 1:
+        found["Does every join take two neighbouring stretches, in their order?"] = {}
     return found
 
 

@@ -1,9 +1,11 @@
 """Homework in variants: dealing it, checking it and grading it.
 
-Both sides         rubric, wire, compare, screen, process, sandbox, kit, toolchain, checks, marks
-The student        student, seal
-The instructor     cli, folder, source, strip, handout, tables, roster, submissions, job, grading,
-                   feedback, gradebook, gradescope
+Checking, on both sides   rubric, materials, screen, checks, attempt, compare, explain, marks,
+                          machine, compilers, kit, wire, sandbox, process
+The student               student, seal
+Assigning                 cli, folder, storage, roster, tables, source, strip, handout
+Grading                   grading, job, archives, submissions, directory, feedback, gradebook,
+                          gradescope
 
 The first two groups travel in every handout, so they use only Python 3.10's standard library.
 """

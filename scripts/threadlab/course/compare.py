@@ -35,7 +35,12 @@ def difference(case: Case, reply: Reply) -> str:
         expected, got = as_array(value), outputs[name]
         if places := wrong_places(expected, got, case.tolerance):
             lines = _contrast(case, name, got, places)
-            diagnosis = _known_mistake(case, outputs) or _pattern(case, expected, got, places)
+            mistakes = case.mistakes()
+            diagnosis = (
+                _known_mistake(case, mistakes, outputs)
+                or _pattern(case, expected, got, places)
+                or next((guess for guess, values in mistakes.items() if not values), "")
+            )
             return "\n".join(filter(None, [*_small_inputs(case.inputs), *lines, diagnosis]))
     return ""
 
@@ -68,12 +73,12 @@ def _contrast(case: Case, name: str, got: Array, places: list[int]) -> list[str]
     return lines
 
 
-def _known_mistake(case: Case, outputs: Mapping[str, Array]) -> str:
+def _known_mistake(case: Case, mistakes: Mapping[str, Values], outputs: Mapping[str, Array]) -> str:
     def matches(values: Values, name: str) -> bool:
         wanted, got = as_array(values[name]), outputs[name]
         return len(wanted) == len(got) and not wrong_places(wanted, got, 4 * case.tolerance)
 
-    for diagnosis, values in case.mistakes().items():
+    for diagnosis, values in mistakes.items():
         explains_the_fault = any(not matches(case.expected, name) for name in values)
         if explains_the_fault and all(matches(values, name) for name in values):
             return diagnosis

@@ -41,7 +41,8 @@ class Compilers:
     def __init__(self) -> None:
         self.cc, self.cxx = _command("CC", "cc"), _command("CXX", "c++")
         self.nvcc = _command("NVCC", "nvcc")
-        programs = [Path(c[0]) for c in (self.cc, self.cxx, self.nvcc) if os.path.isabs(c[0])]
+        found = [*map(shutil.which, ("gcc", "ld", "sh", self.cc[0], self.cxx[0], self.nvcc[0]))]
+        programs = [Path(path).absolute() for path in found if path]
         env = {name: os.environ[name] for name in PASSED_ON if os.environ.get(name)}
         env["PATH"] = ":".join([*(str(path.parent) for path in programs), "/usr/bin", "/bin"])
         env |= {"CC": shlex.join(self.cc), "CXX": shlex.join(self.cxx), "LC_ALL": "C"}

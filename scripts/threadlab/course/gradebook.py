@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from . import CourseError, roster, tables
+from .directory import Directory
 from .marks import number
 from .roster import Student
 from .tables import clean, label
@@ -33,17 +34,15 @@ class Gradebook:
         identifier = None if self.canvas else table.column(*MOODLE_IDENTIFIER)
         self.worksheet = identifier is not None and table.column(*MOODLE_GRADE) is not None
 
-        known = {key: student.key for student in students for key in student.aliases()}
-        known |= {f"canvas {s.canvas_id}": s.key for s in students if s.canvas_id}
+        directory = Directory(students, {})
         self.keys: dict[int, str] = {}  # by line
         self.ids: dict[str, str] = {}  # the numbers in the names of submitted files
         for line, row in table.rows:
             listed = roster.student_in(table, row)
             if not listed:
                 continue
-            login = listed.email.partition("@")[0]
-            names = [*listed.aliases(), f"canvas {listed.canvas_id}", login]
-            if not (key := next((known[name] for name in names if name in known), None)):
+            key = directory.by_key(listed.login) or directory.by_email(listed.email or listed.login)
+            if not (key := key or directory.ids.get(f"canvas {listed.canvas_id}")):
                 continue
             self.keys[line] = key
             if self.canvas:

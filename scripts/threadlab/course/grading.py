@@ -14,6 +14,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from . import ROOT, CourseError, archives, feedback, job, submissions, tables
+from .directory import Directory
 from .folder import Assigned, Course
 from .gradebook import Gradebook
 from .job import Job, Result
@@ -21,7 +22,7 @@ from .marks import number, printable, total
 from .roster import Student
 from .rubric import files_of
 from .storage import read_json, write_json, write_text
-from .submissions import Directory, Submission
+from .submissions import Submission
 
 
 @dataclass(frozen=True)
@@ -186,6 +187,8 @@ def grade_class(grader: Grader, sources: Sequence[Path], gradebook: Gradebook | 
 
     for warning in sorted({warning for grade in grades.values() for warning in grade.warnings}):
         say(f"warning: {warning}")
+    if any("Not judged" in warning for grade in grades.values() for warning in grade.warnings):
+        say("Once this machine can make those checks, grade again with --regrade.")
     _list_strays(assigned.folder / "unmatched.txt", strays)
     tally = Counter(grade.status for grade in grades.values())
     say(", ".join(f"{count} {status}" for status, count in sorted(tally.items())) + ".")

@@ -8,9 +8,8 @@ from pathlib import PurePath
 
 from . import archives
 from .archives import Entry, Unreadable
+from .directory import Directory
 from .materials import decode_source
-from .roster import Student
-from .tables import label
 
 LARGEST_SOURCE = 1 << 20
 GRADESCOPE_INDEX = "submission_metadata.yml"
@@ -23,35 +22,6 @@ BLACKBOARD = re.compile(r".*?_(?P<login>[^_]+)_attempt_[\d-]{19}_(?P<file>.+)")
 class Submission:
     entries: list[Entry] = field(default_factory=list)  # the oldest first
     group: set[str] = field(default_factory=set)  # the keys of all who handed it in
-
-
-class Directory:
-    """Finds students by whatever a platform knows them by."""
-
-    def __init__(self, students: Sequence[Student], ids: Mapping[str, str]) -> None:
-        """`ids` gives keys for `canvas ID` and `moodle ID`, from a gradebook."""
-        self.keys = {key: student.key for student in students for key in student.aliases()}
-        self.ids = {f"canvas {s.canvas_id}": s.key for s in students if s.canvas_id} | dict(ids)
-        self.with_ids = {(name.split()[0], key) for name, key in self.ids.items()}
-        self.names: dict[str, set[str]] = defaultdict(set)
-        for student in students:
-            words = student.name.replace(",", " ").split()
-            for turn in range(len(words)):  # the surname may come first or last
-                self.names[label("".join(words[turn:] + words[:turn]))].add(student.key)
-
-    def by_key(self, key: str) -> str | None:
-        return self.keys.get(key.strip().casefold())
-
-    def by_email(self, email: str) -> str | None:
-        """A roster with no emails is matched by what comes before the @."""
-        return self.by_key(email) or self.by_key(email.partition("@")[0])
-
-    def by_id(self, platform: str, number: str, name: str) -> str | None:
-        """By name only when the number cannot tell, and the name can."""
-        if key := self.ids.get(f"{platform} {number}"):
-            return key
-        keys = self.names.get(label(name)) or set(filter(None, [self.by_key(name)]))
-        return min(keys) if len(keys) == 1 and (platform, min(keys)) not in self.with_ids else None
 
 
 def _gradescope_emails(index: Entry) -> dict[str, list[str]]:
