@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(BLOCK) float_tiles(const tile *tiles, int coun
         bool far = j != i;
         for (int k = 0; k < EACH; k++) {
             a[k] = offset_from(tiles[j].centre, p[k]);
-            far &= floats_will_do(&tiles[j], a[k]);
+            far &= floats_will_do(&tiles[j], a[k].aa);
         }
         // The block votes, so that it takes one path. As a barrier, this also keeps the last tile
         // in shared memory until every thread has done with it.

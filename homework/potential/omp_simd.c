@@ -5,7 +5,7 @@
 // floats without losing the answer. simd.h does 8 or 16 of them at once, with neither operation.
 //
 // Expect: the closed form to 1e-6, wherever the points lie. The time includes making the tiles.
-// Try:    set `near` to 0 in tiles.h. How much faster is it, and what does --shape ring give?
+// Try:    make floats_will_do always true. How much faster is it, and what does --shape cube give?
 // Build:  gcc -O2 -fopenmp -fno-math-errno omp_simd.c -lm
 #include "../../common/lab.h"
 #include "simd.h"

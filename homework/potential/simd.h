@@ -8,8 +8,17 @@
 
 #include "tiles.h"
 
-typedef double far_sum(const tile *t, offset a);             // over all of a full tile
-typedef double near_sum(const tile *t, point p, int count);  // over its first `count` points
+// The points of one tile, as offsets from the centre of another.
+typedef struct {
+    float x[TILE], y[TILE], z[TILE], aa[TILE];
+    int far[TILE];
+} offsets;
+
+// Adding up a vector's lanes is slow, so it is done once for this many points.
+enum { GROUP = 16 };
+
+typedef double far_sum(const tile *t, const offsets *a, int first);  // a group with a full tile
+typedef double near_sum(const tile *t, point p, int count);  // a point with t's first `count`
 typedef double tile_row(const tile *tiles, int64_t i);
 
 // Inlined into each version below, so that it is compiled for that version's instructions.
@@ -19,27 +28,35 @@ __attribute__((always_inline)) static inline double row_with(far_sum *far, near_
     double energy = 0;
     for (int k = 0; k < mine->count; k++) energy += near(mine, tile_point(mine, k), k);
     for (const tile *other = tiles; other < mine; other++) {  // both tiles stay in the L1 cache
-        offset a[TILE];
+        offsets a;
 #pragma omp simd
-        for (int k = 0; k < TILE; k++) a[k] = offset_from(other->centre, tile_point(mine, k));
+        for (int k = 0; k < TILE; k++) {
+            a.x[k] = (float)(mine->x[k] - other->centre.x);
+            a.y[k] = (float)(mine->y[k] - other->centre.y);
+            a.z[k] = (float)(mine->z[k] - other->centre.z);
+            a.aa[k] = a.x[k] * a.x[k] + a.y[k] * a.y[k] + a.z[k] * a.z[k];
+            a.far[k] = floats_will_do(other, a.aa[k]) & (k < mine->count);
+        }
+        for (int first = 0; first < TILE; first += GROUP) energy += far(other, &a, first);
         for (int k = 0; k < mine->count; k++)
-            energy += floats_will_do(other, a[k]) ? far(other, a[k])
-                                                  : near(other, tile_point(mine, k), TILE);
+            if (!a.far[k]) energy += near(other, tile_point(mine, k), TILE);
     }
     return energy;
 }
 
 // Plain C, for any processor. `omp simd` allows the compiler to reorder the sum, and
-// -fno-math-errno to use a vector square root. No float ever holds more than 32 terms.
-static inline double far_portable(const tile *t, offset a) {
+// -fno-math-errno to use a vector square root. No float is ever added to more than 32 times.
+static inline double far_portable(const tile *t, const offsets *a, int first) {
     double total = 0;
-    for (int first = 0; first < TILE; first += 32) {
-        float sum = 0;
+    for (int k = first; k < first + GROUP; k++)
+        for (int start = 0; a->far[k] && start < TILE; start += 32) {
+            float sum = 0;
 #pragma omp simd reduction(+ : sum)
-        for (int j = first; j < first + 32; j++)
-            sum += 1 / sqrtf(a.aa + t->bb[j] + a.x * t->bx[j] + a.y * t->by[j] + a.z * t->bz[j]);
-        total += sum;
-    }
+            for (int j = start; j < start + 32; j++)
+                sum += 1 / sqrtf(a->aa[k] + t->bb[j] + a->x[k] * t->bx[j] + a->y[k] * t->by[j] +
+                                 a->z[k] * t->bz[j]);
+            total += sum;
+        }
     return total;
 }
 
@@ -66,34 +83,44 @@ static double row_portable(const tile *tiles, int64_t i) {
 #define AVX2 __attribute__((target("avx2,fma")))
 #define AVX512 __attribute__((target("avx512f,avx2,fma")))
 
-AVX2 static inline double far_avx2(const tile *t, offset a) {
-    __m256 sum = _mm256_setzero_ps();
+AVX2 static inline double far_avx2(const tile *t, const offsets *a, int first) {
+    __m256 total = _mm256_setzero_ps();
+    for (int k = first; k < first + GROUP; k++) {
+        if (!a->far[k]) continue;
+        __m256 sum = _mm256_setzero_ps();
 #pragma GCC unroll 4
-    for (int j = 0; j < TILE; j += 8) {
-        __m256 s = _mm256_load_ps(&t->bb[j]) + a.aa;
-        s = _mm256_fmadd_ps(_mm256_load_ps(&t->bx[j]), _mm256_set1_ps(a.x), s);
-        s = _mm256_fmadd_ps(_mm256_load_ps(&t->by[j]), _mm256_set1_ps(a.y), s);
-        s = _mm256_fmadd_ps(_mm256_load_ps(&t->bz[j]), _mm256_set1_ps(a.z), s);
-        __m256 y = _mm256_rsqrt_ps(s);
-        sum = _mm256_fmadd_ps(y, _mm256_fnmadd_ps(s * y, y, _mm256_set1_ps(3)), sum);
+        for (int j = 0; j < TILE; j += 8) {
+            __m256 s = _mm256_load_ps(&t->bb[j]) + a->aa[k];
+            s = _mm256_fmadd_ps(_mm256_load_ps(&t->bx[j]), _mm256_set1_ps(a->x[k]), s);
+            s = _mm256_fmadd_ps(_mm256_load_ps(&t->by[j]), _mm256_set1_ps(a->y[k]), s);
+            s = _mm256_fmadd_ps(_mm256_load_ps(&t->bz[j]), _mm256_set1_ps(a->z[k]), s);
+            __m256 y = _mm256_rsqrt_ps(s);
+            sum = _mm256_fmadd_ps(y, _mm256_fnmadd_ps(s * y, y, _mm256_set1_ps(3)), sum);
+        }
+        total += sum;
     }
-    __m128 four = _mm256_castps256_ps128(sum) + _mm256_extractf128_ps(sum, 1);
+    __m128 four = _mm256_castps256_ps128(total) + _mm256_extractf128_ps(total, 1);
     __m128 two = four + _mm_movehl_ps(four, four);
     return (double)(two[0] + two[1]) / 2;  // Newton's halving, once for all the terms
 }
 
-AVX512 static inline double far_avx512(const tile *t, offset a) {
-    __m512 sum = _mm512_setzero_ps();
+AVX512 static inline double far_avx512(const tile *t, const offsets *a, int first) {
+    __m512 total = _mm512_setzero_ps();
+    for (int k = first; k < first + GROUP; k++) {
+        if (!a->far[k]) continue;
+        __m512 sum = _mm512_setzero_ps();
 #pragma GCC unroll 4
-    for (int j = 0; j < TILE; j += 16) {
-        __m512 s = _mm512_load_ps(&t->bb[j]) + a.aa;
-        s = _mm512_fmadd_ps(_mm512_load_ps(&t->bx[j]), _mm512_set1_ps(a.x), s);
-        s = _mm512_fmadd_ps(_mm512_load_ps(&t->by[j]), _mm512_set1_ps(a.y), s);
-        s = _mm512_fmadd_ps(_mm512_load_ps(&t->bz[j]), _mm512_set1_ps(a.z), s);
-        __m512 y = _mm512_rsqrt14_ps(s);
-        sum = _mm512_fmadd_ps(y, _mm512_fnmadd_ps(s * y, y, _mm512_set1_ps(3)), sum);
+        for (int j = 0; j < TILE; j += 16) {
+            __m512 s = _mm512_load_ps(&t->bb[j]) + a->aa[k];
+            s = _mm512_fmadd_ps(_mm512_load_ps(&t->bx[j]), _mm512_set1_ps(a->x[k]), s);
+            s = _mm512_fmadd_ps(_mm512_load_ps(&t->by[j]), _mm512_set1_ps(a->y[k]), s);
+            s = _mm512_fmadd_ps(_mm512_load_ps(&t->bz[j]), _mm512_set1_ps(a->z[k]), s);
+            __m512 y = _mm512_rsqrt14_ps(s);
+            sum = _mm512_fmadd_ps(y, _mm512_fnmadd_ps(s * y, y, _mm512_set1_ps(3)), sum);
+        }
+        total += sum;
     }
-    return (double)_mm512_reduce_add_ps(sum) / 2;
+    return (double)_mm512_reduce_add_ps(total) / 2;
 }
 
 // AVX-512 has the estimate for doubles too, and masks that switch off the lanes past the end.

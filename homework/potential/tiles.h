@@ -34,8 +34,8 @@ LAB_HOST_DEVICE static inline offset offset_from(point centre, point p) {
     return a;
 }
 
-LAB_HOST_DEVICE static inline bool floats_will_do(const tile *t, offset a) {
-    return a.aa >= t->near && a.aa < 0x1p100f;
+LAB_HOST_DEVICE static inline bool floats_will_do(const tile *t, float aa) {
+    return (aa >= t->near) & (aa < 0x1p100f);
 }
 
 LAB_HOST_DEVICE static inline point tile_point(const tile *t, int i) {
