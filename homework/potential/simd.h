@@ -104,19 +104,27 @@ AVX2 static inline double far_avx2(const tile *t, const offsets *a, int first) {
     return (double)(two[0] + two[1]) / 2;  // Newton's halving, once for all the terms
 }
 
+// The same steps, but each waits four cycles or more for the one before, and the core looks only so
+// far ahead for other work. So take each step for several vectors in turn.
+enum { WAYS = 8 };
+#define FOR_EACH_WAY _Pragma("GCC unroll 8") for (int w = 0; w < WAYS; w++)
+
 AVX512 static inline double far_avx512(const tile *t, const offsets *a, int first) {
+    const __m512 *bx = (const __m512 *)t->bx, *by = (const __m512 *)t->by;
+    const __m512 *bz = (const __m512 *)t->bz, *bb = (const __m512 *)t->bb;
     __m512 total = _mm512_setzero_ps();
     for (int k = first; k < first + GROUP; k++) {
         if (!a->far[k]) continue;
-        __m512 sum = _mm512_setzero_ps();
-#pragma GCC unroll 4
-        for (int j = 0; j < TILE; j += 16) {
-            __m512 s = _mm512_load_ps(&t->bb[j]) + a->aa[k];
-            s = _mm512_fmadd_ps(_mm512_load_ps(&t->bx[j]), _mm512_set1_ps(a->x[k]), s);
-            s = _mm512_fmadd_ps(_mm512_load_ps(&t->by[j]), _mm512_set1_ps(a->y[k]), s);
-            s = _mm512_fmadd_ps(_mm512_load_ps(&t->bz[j]), _mm512_set1_ps(a->z[k]), s);
-            __m512 y = _mm512_rsqrt14_ps(s);
-            sum = _mm512_fmadd_ps(y, _mm512_fnmadd_ps(s * y, y, _mm512_set1_ps(3)), sum);
+        __m512 sum = _mm512_setzero_ps(), s[WAYS], y[WAYS];
+        for (int j = 0; j < TILE / 16; j += WAYS) {
+            FOR_EACH_WAY s[w] = bb[j + w] + a->aa[k];
+            FOR_EACH_WAY s[w] = _mm512_fmadd_ps(bx[j + w], _mm512_set1_ps(a->x[k]), s[w]);
+            FOR_EACH_WAY s[w] = _mm512_fmadd_ps(by[j + w], _mm512_set1_ps(a->y[k]), s[w]);
+            FOR_EACH_WAY s[w] = _mm512_fmadd_ps(bz[j + w], _mm512_set1_ps(a->z[k]), s[w]);
+            FOR_EACH_WAY y[w] = _mm512_rsqrt14_ps(s[w]);
+            FOR_EACH_WAY s[w] *= y[w];
+            FOR_EACH_WAY s[w] = _mm512_fnmadd_ps(s[w], y[w], _mm512_set1_ps(3));
+            FOR_EACH_WAY sum = _mm512_fmadd_ps(y[w], s[w], sum);
         }
         total += sum;
     }
@@ -126,6 +134,7 @@ AVX512 static inline double far_avx512(const tile *t, const offsets *a, int firs
 // AVX-512 has the estimate for doubles too, and masks that switch off the lanes past the end.
 AVX512 static inline double near_avx512(const tile *t, point p, int count) {
     __m512d sum = _mm512_setzero_pd();
+#pragma GCC unroll 32
     for (int j = 0; j < count; j += 8) {
         __mmask8 lanes = count - j >= 8 ? 0xff : (1 << (count - j)) - 1;
         __m512d dx = _mm512_load_pd(&t->x[j]) - p.x, dy = _mm512_load_pd(&t->y[j]) - p.y,
