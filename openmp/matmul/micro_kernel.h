@@ -5,7 +5,7 @@
 // the very order in which the steps read them. Each level of memory then has a job:
 //
 //     registers   a tile of C     ROWS x COLUMNS
-//     level 1     a strip of A    ROWS x DEPTH, used for every tile across the panel
+//     level 1, 2  a strip of A    ROWS x DEPTH, used for every tile across the panel
 //     level 2     a panel of B    DEPTH x PANEL, used for every strip of A
 //     level 3     a slab of each  m x DEPTH of A and DEPTH x n of B, packed once
 #ifndef MICRO_KERNEL_H
