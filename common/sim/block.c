@@ -162,6 +162,7 @@ static inline uint64_t hand_over(sim_thread *me) {
     sim_thread *next = next_in_warp(me);
     if (!next || !next->context || sim_watching) return hand_over_slowly(me);
     become(next);
+    __builtin_prefetch(next[1].context);  // most likely, that one's turn comes after
     return sim_switch(&me->context, next->context, next->value);
 }
 

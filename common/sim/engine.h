@@ -72,7 +72,7 @@ typedef struct {
 
     dim3 shape;  // for which `threads` is laid out
     sim_warp warps[SIM_BLOCK_THREADS / 32];
-    sim_thread threads[SIM_BLOCK_THREADS];
+    sim_thread threads[SIM_BLOCK_THREADS + 1];  // the last is only looked at
 } sim_block;
 
 extern _Thread_local uint3 threadIdx, blockIdx;

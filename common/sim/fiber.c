@@ -2,29 +2,32 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "engine.h"
 
-enum { GUARD = 16384, MOST_GUARDS = 16384 };  // Linux allows a process 65,530 mappings
+enum { MOST_GUARDS = 16384 };  // Linux allows a process 65,530 mappings
 
 static _Thread_local sim_stack *unused, *all;
 
 static size_t stack_bytes(void) {
     size_t asked = 4 * sim_limit(cudaLimitStackSize);  // the CPU's frames are larger than a GPU's
-    return ((size_t)sim_setting("SIM_STACK_KB", 32, 65536, 96) << 10) + asked;
+    return ((size_t)sim_setting("SIM_STACK_KB", 32, 65536, 128) << 10) + asked;
 }
 
-// The record sits at the top of its stack. Tops are staggered: if all lay at the same place in
-// their pages, they would fight over a few sets of the cache.
+static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+// The record sits at the top of its stack. Tops are staggered, by an odd number of pages and by
+// their place in the page: otherwise they would fight over a few sets of the TLB and of the cache.
 static sim_stack *new_stack(void) {
     static atomic_uint made;
     unsigned number = made++;
-    size_t size = (stack_bytes() + 2 * GUARD) / GUARD * GUARD;
+    size_t page = page_bytes(), size = ((stack_bytes() / page + 2) | 1) * page;
     char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (memory == MAP_FAILED) sim_fatal("no memory is left for the stacks of a kernel's threads");
-    if (number < MOST_GUARDS) mprotect(memory, GUARD, PROT_NONE);
-    sim_stack *stack = (sim_stack *)(memory + size - 64 - number % 61 * 64);
-    *stack = (sim_stack){memory + GUARD, (char *)stack - (memory + GUARD), NULL, all};
+    if (number < MOST_GUARDS) mprotect(memory, page, PROT_NONE);
+    sim_stack *stack = (sim_stack *)(memory + size - 64 - number * 3 % 59 * 64);
+    *stack = (sim_stack){memory + page, (char *)stack - (memory + page), NULL, all};
     return all = stack;
 }
 
@@ -49,7 +52,7 @@ void sim_reclaim_stacks(void) {
 
 bool sim_is_stack_guard(const void *address) {
     for (sim_stack *stack = all; stack; stack = stack->next)
-        if ((uintptr_t)stack->bottom - (uintptr_t)address - 1 < GUARD) return true;
+        if ((uintptr_t)stack->bottom - (uintptr_t)address - 1 < page_bytes()) return true;
     return false;
 }
 

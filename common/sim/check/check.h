@@ -58,7 +58,8 @@ typedef struct {
     trace *trace;
     uint32_t waits_at;  // a site
     bool reached_end;
-    uint32_t acquired;  // the time of the latest flag that it has seen
+    unsigned vector_sizes;  // of the vector types that its code names, as bits
+    uint32_t acquired;      // the time of the latest flag that it has seen
     uint32_t fenced[SCOPES], barrier_at_fence[SCOPES];
     const void *polled[2];
 } watched_thread;
@@ -114,7 +115,8 @@ typedef struct sim_shadow {
 } shadow;
 enum { UNWRITTEN_BYTE = 0xA5 };
 extern sim_region dynamic_shared;
-extern unsigned memory_generation;
+extern unsigned memory_generation;  // changes with each piece of work, and each free
+extern uint32_t shortcut_epoch;     // changes whenever what a shortcut knows may have
 shadow *prepare_shadow(sim_region *region, size_t offset, size_t bytes);
 enum { PAGE_BITS = 12, FILTER_BITS = 1 << 23 };
 extern uint8_t page_filter[FILTER_BITS / 8];
@@ -166,10 +168,9 @@ void start_counts(void);
 trace *trace_of(int lane);
 void trace_is_full(void);
 void print_profile(void);
-static inline void add_event(watched_thread *t, const void *pc, uint32_t s, uint64_t access) {
+static inline uint64_t event_key(const watched_thread *t, const void *pc, uint32_t s) {
     uint32_t place = (uint32_t)((uintptr_t)pc - (uintptr_t)&site_count) + (1u << 31);
-    *t->trace->next++ =
-        (event){(uint64_t)(uint8_t)~t->depth << 56 | (uint64_t)place << 24 | s, access};
+    return (uint64_t)(uint8_t)~t->depth << 56 | (uint64_t)place << 24 | s;
 }
 
 // report.c

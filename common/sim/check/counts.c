@@ -12,6 +12,8 @@
 
 enum { TRACE_LENGTH = 1 << 16, SECTOR = 32, BANKS = 32 };
 
+#define END_OF_TRACE UINT64_MAX
+
 static trace traces[32];
 static bool profiling;
 
@@ -39,9 +41,19 @@ static int distinct(const uint64_t *addresses, int count, int shift) {
     return found;
 }
 
+// Most requests to shared memory come from a whole warp, and have no conflict.
+static bool is_one_pass(const uint64_t *addresses) {
+    uint32_t words[BANKS], others = 0;
+    for (int lane = 0; lane < 32; lane++) words[addresses[lane] / 4 % BANKS] = addresses[lane] / 4;
+    for (int lane = 0; lane < 32; lane++)
+        others |= words[addresses[lane] / 4 % BANKS] ^ (uint32_t)(addresses[lane] / 4);
+    return !others;
+}
+
 // The most words that any one bank must deliver. Lanes that want the same word share it. An
 // aligned wider access covers a run of banks that others cover whole or not at all.
 static int bank_ways(const uint64_t *addresses, uint32_t lanes) {
+    if (lanes == ~0u && is_one_pass(addresses)) return 1;
     uint64_t words[BANKS][32];
     uint8_t counts[BANKS] = {0};
     int most = 0;
@@ -103,20 +115,20 @@ static size_t instruction_width(size_t bytes, bool unaligned) {
     return power < 4 ? power : 4;
 }
 
-static void count_access(const event *const *at, uint32_t lanes, tally *line) {
+// The accesses differ only in their addresses, so the bits above those do no harm.
+static void count_access(const uint64_t *accesses, uint32_t lanes, tally *line) {
+    uint64_t model = accesses[sim_first(lanes)], addresses[32];
+    size_t bytes = model >> SIZE_SHIFT, width = instruction_width(bytes, model & IS_UNALIGNED);
     line->warp_steps++;
     line->lane_steps += __builtin_popcount(lanes);
-    uint64_t model = at[sim_first(lanes)]->access, addresses[32];
-    size_t bytes = model >> SIZE_SHIFT, width = instruction_width(bytes, model & IS_UNALIGNED);
     for (size_t done = 0; done < bytes; done += width) {
-        int count = 0;
-        SIM_FOR_LANES(lane, lanes) {
-            addresses[model & IS_SHARED ? (int)lane : count++] =
-                (at[lane]->access & ADDRESS) + done;
+        if (model & IS_SHARED) {  // a later part shifts all lanes alike, which changes no conflict
+            count_shared(accesses, lanes, width, model & IS_STORE, line);
+            continue;
         }
-        if (model & IS_SHARED) {
-            count_shared(addresses, lanes, width, model & IS_STORE, line);
-        } else if (model & IS_CONSTANT) {
+        int count = 0;
+        SIM_FOR_LANES(lane, lanes) addresses[count++] = (accesses[lane] & ADDRESS) + done;
+        if (model & IS_CONSTANT) {
             sim_counts.constant_requests++;
             sim_counts.constant_addresses += distinct(addresses, count, 0);
         } else {
@@ -136,28 +148,50 @@ static void count_step(uint64_t key, uint32_t lanes) {
     line->lane_steps += active;
 }
 
+static void count(uint64_t key, const uint64_t *accesses, uint32_t lanes) {
+    if (accesses[sim_first(lanes)])
+        count_access(accesses, lanes, &sites[key & 0xFFFFFF].counts);
+    else
+        count_step(key, lanes);
+}
+
+// Replays the lanes for as long as they are all together.
+static void replay_in_step(const event **at) {
+    size_t step = 0;
+    for (uint64_t key; (key = at[0][step].key) != END_OF_TRACE; step++) {
+        uint64_t accesses[32], differences = 0;
+#pragma GCC unroll 8
+        for (int lane = 0; lane < 32; lane++) {
+            differences |= at[lane][step].key ^ key;
+            accesses[lane] = at[lane][step].access;
+        }
+        if (differences) break;
+        count(key, accesses, ~0u);
+    }
+    for (int lane = 0; lane < 32; lane++) at[lane] += step;
+}
+
 // Replays the traces, and empties them.
 void watch_warp_pauses(void) {
     const event *at[32];
+    uint32_t left = 0;
     for (int lane = 0; lane < 32; lane++) {
-        traces[lane].next->key = UINT64_MAX;
+        left |= (uint32_t)(traces[lane].next != traces[lane].first) << lane;
+        traces[lane].next->key = END_OF_TRACE;
         at[lane] = traces[lane].next = traces[lane].first;
     }
-    for (;;) {
-        uint64_t key = at[0]->key, differences = 0;
-        for (int lane = 1; lane < 32; lane++) differences |= at[lane]->key ^ key;
-        uint32_t lanes = differences ? 0 : ~0u;
-        for (int lane = 0; differences && lane < 32; lane++)
-            key = at[lane]->key < key ? at[lane]->key : key;
-        for (int lane = 0; differences && lane < 32; lane++)
-            lanes |= (uint32_t)(at[lane]->key == key) << lane;
-        if (key == UINT64_MAX) return;
-
-        if (at[sim_first(lanes)]->access)
-            count_access(at, lanes, &sites[key & 0xFFFFFF].counts);
-        else
-            count_step(key, lanes);
-        for (int lane = 0; lane < 32; lane++) at[lane] += lanes >> lane & 1;
+    for (uint32_t lanes = left; left;) {
+        if (lanes == ~0u) replay_in_step(at);
+        uint64_t key = END_OF_TRACE, accesses[32];
+        SIM_FOR_LANES(lane, left) key = at[lane]->key < key ? at[lane]->key : key;
+        if (key == END_OF_TRACE) return;
+        lanes = 0;
+        SIM_FOR_LANES(lane, left) lanes |= (uint32_t)(at[lane]->key == key) << lane;
+        SIM_FOR_LANES(lane, lanes) {
+            accesses[lane] = at[lane]++->access;
+            if (at[lane]->key == END_OF_TRACE) left &= ~(1u << lane);
+        }
+        count(key, accesses, lanes);
     }
 }
 

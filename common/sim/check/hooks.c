@@ -2,9 +2,8 @@
 //
 // A file that is built without --check or --count also gets here if its kernels use `volatile`.
 // Then a volatile access lets the other threads run, and nothing else happens.
-#include <string.h>
-
 #include "check.h"
+#include "shortcut.h"
 
 static inline bool is_private(const watched_thread *t, const void *address) {
     uintptr_t at = (uintptr_t)address;
@@ -13,64 +12,34 @@ static inline bool is_private(const watched_thread *t, const void *address) {
            at - (uintptr_t)&blockDim < sizeof blockDim || at - (uintptr_t)&gridDim < sizeof gridDim;
 }
 
-// The commonest access by far: a plain read of one whole cell, written before the last barrier or
-// by earlier work. This is what check_access would do with it.
-static inline bool is_quiet_read(const sim_region *region, size_t offset, uint32_t s) {
-    bool shared = region->space == SIM_SHARED;
-    const shadow *cells = region->shadows;
-    if (!cells || (cells += shared ? sim_this_block->slot : 0)->shift != 2 || offset % 4)
-        return false;
-    cell *at = &cells->cells[offset / 4];
-    record *first = &at->first_read;
-    uint32_t born = my_block->first_actor, barrier = my_block->barrier;
-    bool is_old = shared ? at->write.actor >= born && at->write.time < barrier
-                         : at->write.actor && at->write.actor < settled;
-    if (!is_old) return false;
-    bool replaceable = shared ? first->time < barrier : first->actor < settled;
-    *(replaceable || first->actor == me->actor ? first : &at->last_read) =
-        (record){me->actor, now, s << KIND_BITS};
-    return true;
-}
-
-static inline __attribute__((always_inline)) void
-on_device(watched_thread *t, const void *address, size_t bytes, unsigned kind, const void *pc) {
-    if (t->trace->next >= t->trace->end) trace_is_full();
-    uint32_t s = site_at(t->path, pc);
+static __attribute__((noinline)) void on_device(const void *address, size_t bytes, unsigned kind,
+                                                const void *pc) {
+    if (is_private(me, address)) return;
+    if (me->trace->next >= me->trace->end) trace_is_full();
+    uint32_t s = site_at(me->path, pc);
     sim_region *region = sites[s].region;
     if (!sim_region_holds(region, address, bytes)) region = locate(address, bytes, kind, s);
     if (!region || region->device < 0) return;
+
     uint64_t size = bytes < LARGEST_COUNTED ? bytes : LARGEST_COUNTED;
-    add_event(t, pc, s,
-              (uintptr_t)address | size << SIZE_SHIFT | (kind & WRITE ? IS_STORE : 0) |
-                  (kind & UNALIGNED ? IS_UNALIGNED : 0) |
-                  (region->space == SIM_SHARED ? IS_SHARED : 0) |
-                  (region->space == SIM_CONSTANT ? IS_CONSTANT : 0));
-    if (!sim_checking) return;
-    if (kind == READ && bytes == 4 && is_quiet_read(region, (char *)address - region->start, s))
-        return;
-    check_access(region, address, bytes, kind, s);
+    event model = {event_key(me, pc, s), size << SIZE_SHIFT | (kind & WRITE ? IS_STORE : 0) |
+                                             (kind & UNALIGNED ? IS_UNALIGNED : 0) |
+                                             (region->space == SIM_SHARED ? IS_SHARED : 0) |
+                                             (region->space == SIM_CONSTANT ? IS_CONSTANT : 0)};
+    *me->trace->next++ = (event){model.key, model.access | (uintptr_t)address};
+    if (sim_checking) check_access(region, address, bytes, kind, s);
     if (kind & WRITE && (kind & VOLATILE || region->space != SIM_SHARED)) watch_progress();
+    if (kind == READ && bytes == 4) make_shortcut(region, pc, s, model);
 }
 
-static __attribute__((noinline)) void read_word(watched_thread *t, const void *address,
-                                                const void *pc) {
-    on_device(t, address, 4, READ, pc);
-}
-
-static __attribute__((noinline)) void any_access(watched_thread *t, const void *address,
-                                                 size_t bytes, unsigned kind, const void *pc) {
-    on_device(t, address, bytes, kind, pc);
-}
-
-static inline void plain(const void *address, size_t bytes, unsigned kind, const void *pc) {
+static inline __attribute__((always_inline)) void plain(const void *address, size_t bytes,
+                                                        unsigned kind, const void *pc) {
     watched_thread *t = me;
     if (!t) {
         if (sim_checking && may_be_watched(address)) host_access(address, bytes, kind, pc);
-    } else if (!is_private(t, address)) {
-        if (bytes == 4 && kind == READ)
-            read_word(t, address, pc);
-        else
-            any_access(t, address, bytes, kind, pc);
+    } else if ((uintptr_t)address - t->stack >= t->stack_size) {
+        if (kind != READ || bytes != 4 || !take_shortcut(t, address, pc))
+            on_device(address, bytes, kind, pc);
     }
 }
 
@@ -128,7 +97,7 @@ void __tsan_func_exit(void) {
 void __sanitizer_cov_trace_pc(void) {
     watched_thread *t = me;
     if (!t) return;
-    add_event(t, CALLER, t->path, 0);
+    *t->trace->next++ = (event){event_key(t, CALLER, t->path), 0};
     if (t->trace->next >= t->trace->end) trace_is_full();
 }
 

@@ -91,14 +91,13 @@ void host_access(const void *address, size_t bytes, unsigned kind, const void *p
     sim_unlock();
 }
 
-void sim_device_only(void) {
+void sim_device_only(bool inlined) {
     if (sim_in_kernel() || !sim_checking || sim_has_thrust) return;
     sim_lock();
-    finding *f = found(DEVICE_FUNCTION_ON_HOST, host_site(__builtin_return_address(0)), 0);
+    finding *f = found(DEVICE_FUNCTION_ON_HOST, host_site(inlined ? NULL : CALLER), 0);
     if (f) {
         explain(f, "mark it __host__ __device__ if both sides need it; nvcc refuses this call",
-                "the function at %s is only __device__",
-                line_of(site_at(0, __builtin_return_address(0))));
+                "the function at %s is only __device__", line_of(site_at(0, CALLER)));
     }
     sim_unlock();
 }

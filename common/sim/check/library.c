@@ -5,7 +5,25 @@
 
 #include "check.h"
 
+void sim_uses_vectors(unsigned sizes) {
+    if (me) me->vector_sizes |= sizes;
+}
+
+// clang copies a float4 by memcpy, and checks no alignment there. The runtime is built by the same
+// compiler as the program.
+static void check_vector(const void *address, size_t bytes, const void *pc) {
+#ifdef __clang__
+    bool is_vector = sim_checking && me && (bytes == 8 || bytes == 16) && me->vector_sizes & bytes;
+    if (is_vector && (uintptr_t)address % bytes && (uintptr_t)address - me->stack >= me->stack_size)
+        report_misaligned(address, phrase("a vector of %zu bytes", bytes), pc);
+#else
+    (void)address, (void)bytes, (void)pc;
+#endif
+}
+
 void *sim_watched_memmove(void *to, const void *from, size_t bytes) {
+    check_vector(from, bytes, CALLER);
+    check_vector(to, bytes, CALLER);
     watch_range(from, bytes, READ, CALLER);
     watch_range(to, bytes, WRITE, CALLER);
     return memmove(to, from, bytes);

@@ -110,6 +110,7 @@ void order_at_barrier(void) {
     for (int to = 0; to < SCOPES; to++)
         if (my_block->fenced[to] > my_block->barrier) my_block->fenced_barrier[to] = now;
     my_block->barrier = now;
+    shortcut_epoch++;
     my_block->acquired = my_block->acquired_by_any;
 }
 

@@ -9,6 +9,7 @@ enum { KEPT_REGIONS = 4096, KEPT_BYTES = 256 << 20 };
 _Alignas(1024) char sim_watched_dynamic_shared[SIM_MULTIPROCESSOR_SHARED];
 sim_region dynamic_shared = {.start = sim_watched_dynamic_shared, .space = SIM_SHARED};
 unsigned memory_generation;
+uint32_t shortcut_epoch;
 
 // A bit for each page that has ever held a region. Most of the host's accesses stop here.
 uint8_t page_filter[FILTER_BITS / 8];
@@ -39,6 +40,7 @@ shadow *prepare_shadow(sim_region *region, size_t offset, size_t bytes) {
     }
     free(s->cells);
     *s = (shadow){cells, shift};
+    shortcut_epoch++;
     return s;
 }
 
@@ -85,6 +87,7 @@ void watch_region_removed(sim_region *region) {
     for (uint32_t s = 0; s < site_count; s++)
         if (sites[s].region == region) sites[s].region = &no_region;
     memory_generation++;
+    shortcut_epoch++;
 }
 
 // Freed memory is kept for a while, so that a stale pointer cannot land in a newer allocation.

@@ -61,6 +61,7 @@ void watch_grid_ends(void) {
 // Times that an earlier block left in this slot are all before this one's start, so they are moot.
 void watch_block_runs(sim_block *block) {
     my_block = watched(block);
+    shortcut_epoch++;
     if (block->tracked) return;
     my_block->first_actor = first_actor + (uint32_t)block->number * my_grid->thread_count;
     my_block->started = my_block->barrier = ++now;

@@ -89,7 +89,8 @@ void sim_copy_arguments(void *to);
 void sim_atomic_load(const void *address, void *value, size_t bytes);
 void sim_atomic_store(void *address, const void *value, size_t bytes, sim_atomic_kind kind);
 void sim_kernel_end(void);  // the thread got to the closing brace, rather than to a `return`
-void sim_device_only(void);
+void sim_device_only(bool inlined);
+void sim_uses_vectors(unsigned sizes);  // 8, 16, or their sum
 
 #ifdef __cplusplus
 }

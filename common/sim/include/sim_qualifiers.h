@@ -1,9 +1,9 @@
 // CUDA's qualifiers. In a .cu file they pass through the preprocessor, and simcc's rewriter gives
-// them their meaning. In other files they mean nothing.
+// them their meaning. In other files, and to a linter, they mean next to nothing.
 #ifndef SIM_QUALIFIERS_H
 #define SIM_QUALIFIERS_H
 
-#ifdef __SIM_REWRITTEN__
+#if defined(__SIM_REWRITTEN__) && !defined(__clang_analyzer__)
 #define __global__ __global__
 #define __device__ __device__
 #define __host__ __host__
@@ -14,9 +14,10 @@
 #define __global__
 #define __device__
 #define __host__
-#define __shared__
+#define __shared__ thread_local
 #define __constant__
 #define __managed__
+#define __noinline__
 #define __launch_bounds__(...)
 #endif
 

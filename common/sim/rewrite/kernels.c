@@ -5,14 +5,14 @@
 //     k<<<C>>>(A)                  ->   (configure(C), k(A))
 #include "rewrite.h"
 
-static int parameter_list(int qualifier, int body) {
+int parameter_list(int qualifier, int body) {
     for (int i = qualifier; i < body; i = next(i)) {
         if (is(i, "<"))
             i = end_of_angles(i);
         else if (is(i, "(") && !is_attribute(i - 1))
             return i;
     }
-    refuse(qualifier, "__global__ must be followed by a function");
+    return 0;
 }
 
 // The parameter's name if it plainly has one, or 0.
@@ -56,6 +56,8 @@ static const char *parameter_types(int open) {
 }
 
 void rewrite_kernel(int qualifier, int body) {
+    int parameters = parameter_list(qualifier, body);
+    if (!parameters) refuse(qualifier, "__global__ must be followed by a function");
     int bounds = find(statement_start(qualifier), body, "__launch_bounds__");
     const char *limits = bounds ? spelling(bounds + 1, next(bounds + 1)) : "()";
     put_after(body,
@@ -66,7 +68,7 @@ void rewrite_kernel(int qualifier, int body) {
                      "__attribute__((unused)) static const char *const sim_name = __func__, "
                      "*const sim_signature = __PRETTY_FUNCTION__; "
                      "sim_detail::launch(&sim_this, [=]() mutable {",
-                     limits, parameter_types(parameter_list(qualifier, body))));
+                     limits, parameter_types(parameters)));
     put_before(tokens[body].partner, watched ? "sim_kernel_end(); }); " : "}); ");
 }
 

@@ -1,4 +1,5 @@
-// rewrite [--watched] < preprocessed.cu > plain.cpp
+// rewrite [--watched [--inline]] < preprocessed.cu > plain.cpp
+// rewrite --launches < source.cu > source.cpp
 //
 // Exits with 0, with 1 after an error message, or with LOCKSTEP.
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 // Threads may talk through volatile variables, so the runtime must get to see those accesses.
 enum { LOCKSTEP = 10 };
 
-bool watched;
+bool watched, may_inline;
 static bool needs_lockstep;
 
 // The last token of the device function that the walk is in.
@@ -37,6 +38,7 @@ static void global_qualifier(int i) {
     int body = function_body(i);
     if (!body) return;
     rewrite_kernel(i, body);
+    if (watched) watch_vectors(i, body);
     enter(body, true);
     kernel_end = tokens[body].partner;
 }
@@ -53,8 +55,9 @@ static void device_qualifier(int i) {
     if (!body) return;
     bool device_only = !find(lambda ? i - 1 : variables.start, body, "__host__ constexpr");
     enter(body, device_only);
-    if (watched && device_only && !lambda && !tokens[body].in_system_header)
-        put_after(body, " sim_device_only();");
+    if (!watched || lambda || tokens[body].in_system_header) return;
+    watch_function(i, body, device_only);
+    if (!find(variables.start, body, "constexpr")) watch_vectors(i, body);
 }
 
 static bool has_prefix(int i, const char *prefix) {
@@ -116,6 +119,8 @@ static void word(int i) {
 
 int main(int argc, char **argv) {
     watched = argc > 1 && strcmp(argv[1], "--watched") == 0;
+    may_inline = argc > 2 && strcmp(argv[2], "--inline") == 0;
+    bool only_launches = argc > 1 && strcmp(argv[1], "--launches") == 0;
     tokenize(read_all(stdin));
     for (int i = 1; i < token_count - 1; i++) {
         if (tokens[i].kind == WORD)

@@ -23,7 +23,8 @@ typedef struct {
 // The first and the last token are empty ones of kind END, so every scan has somewhere to stop.
 extern token *tokens;
 extern int token_count;
-extern bool watched;  // for --check or --count
+extern bool watched;     // for --check or --count
+extern bool may_inline;  // see watched.c
 
 // tokens.c
 void tokenize(char *source);
@@ -53,8 +54,13 @@ typedef struct {
 declaration read_declaration(int i);
 
 // kernels.c
+int parameter_list(int qualifier, int body);  // its opening parenthesis, or 0
 void rewrite_kernel(int qualifier, int body);
 void rewrite_launch(int chevrons);
+
+// watched.c
+void watch_function(int qualifier, int body, bool device_only);
+void watch_vectors(int qualifier, int body);
 
 // variables.c
 void rewrite_shared(int qualifier, bool in_kernel);

@@ -1,0 +1,54 @@
+// Additions to device functions under --check and --count, for what a compiler's hooks leave out.
+#include "rewrite.h"
+
+#define PLAIN_WORDS                                                                                \
+    "void bool char short int long unsigned signed float double size_t int8_t uint8_t int16_t "    \
+    "uint16_t int32_t uint32_t int64_t uint64_t const static inline extern constexpr __device__ "  \
+    "__host__"
+
+// Whether a parameter or a result, of which the last word is the name, may be a struct.
+static bool may_be_struct(int first, int end) {
+    if (find(first, end, "* & [")) return false;
+    for (int i = first; i < end - 1; i = next(i))
+        if (tokens[i].kind == WORD && !is(i, PLAIN_WORDS)) return true;
+    return false;
+}
+
+static bool passes_structs(int start, int open) {
+    int name = find(start, open, "operator"), close = tokens[open].partner;
+    if (may_be_struct(start, name ? name + 1 : open)) return true;
+    if (is(open - 1, "operator")) close = tokens[open = close + 1].partner;  // operator()
+    for (int first = open + 1, comma; first < close; first = comma + 1) {
+        if (!(comma = find(first, close, ","))) comma = close;
+        if (may_be_struct(first, comma)) return true;
+    }
+    return false;
+}
+
+static bool calls_itself(int name, int body) {
+    const char *word = spelling(name, name + 1);
+    for (int i = body; tokens[name].kind == WORD && i < tokens[body].partner; i++)
+        if (is(i, word) && is(i + 1, "( <")) return true;
+    return false;
+}
+
+// gcc calls no hook for a struct that goes straight from memory into a call, or from a call into
+// memory. Inlining the function turns both into assignments.
+void watch_function(int qualifier, int body, bool device_only) {
+    int open = parameter_list(qualifier, body);
+    bool inlined = may_inline && open && passes_structs(statement_start(qualifier), open) &&
+                   !calls_itself(open - 1, body);
+    if (inlined) put_before(qualifier, "__attribute__((always_inline))");
+    if (device_only) put_after(body, format(" sim_device_only(%d);", inlined));
+}
+
+// A call of memcpy in the source may be misaligned on purpose.
+void watch_vectors(int qualifier, int body) {
+    unsigned sizes = 0;
+    for (int i = qualifier; i < tokens[body].partner; i++) {
+        if (is(i, "memcpy memmove")) return;
+        if (is(i, "float2 int2 uint2 short4 ushort4")) sizes |= 8;
+        if (is(i, "float4 int4 uint4 double2 longlong2 ulonglong2")) sizes |= 16;
+    }
+    if (sizes) put_after(body, format(" sim_uses_vectors(%u);", sizes));
+}
