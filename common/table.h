@@ -57,7 +57,7 @@ static inline const lab_record *lab_rival(const lab_record *row, lab_role role) 
     for (const lab_record *other = lab.rows; other < lab.rows + lab.row_total; other++) {
         bool alike = other->role == role && !isnan(lab_row_rate(other)) &&
                      strcmp(other->unit, row->unit) == 0;
-        for (int i = 0; alike && i < other->params.total; i++)
+        for (int i = 0; alike && i < other->params.total && i < row->params.total; i++)
             alike = other->params.item[i].value == row->params.item[i].value;
         if (alike && (!best || other->work / other->seconds > best->work / best->seconds))
             best = other;

@@ -1,15 +1,16 @@
 // Rung 6: load ahead at both levels. Shared memory holds a ring of stages, and asynchronous copies
-// fill the later ones while the block works on the first. Registers hold two sets of operands, and
+// fill the next one while the block works on this one. Registers hold two sets of operands, and
 // one is loaded while the other is multiplied.
 //
-// Removes: the waiting, and three of every four barriers.
+// Removes: the waiting, and five of every six barriers.
 // Remains: the last wave. When the tiles do not divide evenly among the SMs, some SMs stand idle.
 #pragma once
 #include "../../common/async_copy.h"
 #include "packing.h"
 #include "thread_tile.h"
 
-constexpr int DEPTH = 16, STAGES = 3, BLOCKS_PER_SM = 2;
+// Found by a sweep. Two such stages are all the shared memory that a block gets without asking.
+constexpr int DEPTH = 24, STAGES = 2, BLOCKS_PER_SM = 2;
 
 struct alignas(16) Stage {
     float a[DEPTH][TILE], b[DEPTH][TILE];
