@@ -11,13 +11,19 @@ enum { OUTSIDE = -1, STEPS = 256 };  // the hardware knows 256 positions between
 
 static int64_t clamp(int64_t i, int64_t size) { return i < 0 ? 0 : i < size ? i : size - 1; }
 
+// Wrapping and mirroring need normalised coordinates, and clamp without them.
+static bool clamps(const sim_texture *texture, int axis) {
+    enum cudaTextureAddressMode mode = texture->sampling.addressMode[axis];
+    if (mode == cudaAddressModeBorder) return false;
+    return mode == cudaAddressModeClamp || !texture->sampling.normalizedCoords;
+}
+
 // Where texel i of an axis really is.
 static int64_t address(const sim_texture *texture, int axis, int64_t i) {
     int64_t size = (int64_t)texture->texels.size[axis];
     enum cudaTextureAddressMode mode = texture->sampling.addressMode[axis];
     if (mode == cudaAddressModeBorder) return i >= 0 && i < size ? i : OUTSIDE;
-    // Wrapping and mirroring need normalised coordinates.
-    if (mode == cudaAddressModeClamp || !texture->sampling.normalizedCoords) return clamp(i, size);
+    if (clamps(texture, axis)) return clamp(i, size);
     int64_t period = mode == cudaAddressModeWrap ? size : 2 * size;
     i = (i % period + period) % period;
     return i < size ? i : period - 1 - i;
@@ -126,6 +132,7 @@ const void *sim_texture_sample(cudaTextureObject_t handle, float x, float y, flo
     for (int axis = 0; axis < axes(texture); axis++) {
         double p = in_texels(texture, axis, coordinates[axis]);
         if (linear) p = floor((p - 0.5) * STEPS + 0.5) / STEPS;  // texel i is centred on i + 0.5
+        if (clamps(texture, axis)) p = fmin(fmax(p, 0), (double)texture->texels.size[axis] - 1);
         first[axis] = (int64_t)floor(p);
         beyond[axis] = (int)((p - floor(p)) * STEPS);
     }

@@ -7,6 +7,7 @@
 typedef struct __nv_bfloat16 : sim_float16<__nv_bfloat16, 7> {
     using sim_float16::sim_float16;
 } nv_bfloat16;
+typedef sim_raw16<7> __nv_bfloat16_raw;
 
 typedef struct __nv_bfloat162 : sim_float16x2<__nv_bfloat162, __nv_bfloat16> {
     using sim_float16x2::sim_float16x2;

@@ -7,6 +7,7 @@
 typedef struct __half : sim_float16<__half, 10> {
     using sim_float16::sim_float16;
 } half;
+typedef sim_raw16<10> __half_raw;
 
 typedef struct __half2 : sim_float16x2<__half2, __half> {
     using sim_float16x2::sim_float16x2;

@@ -19,14 +19,19 @@
 #define SIM_FLOAT16_COMPARISONS(X) X(eq, ==) X(ne, !=) X(lt, <) X(le, <=) X(gt, >) X(ge, >=)
 // clang-format on
 
+// The bare bits, which CUDA calls __half_raw and __nv_bfloat16_raw.
+template <int FRACTION_BITS> struct sim_raw16 { unsigned short x; };
+
 // H is the type that derives from this one.
 template <class H, int FRACTION_BITS> struct sim_float16 {
     unsigned short bits;
 
     sim_float16() = default;
-    template <class Number, class = decltype((double)Number() + Number() * 1)>
+    template <class Number, class = decltype(double(Number()))>
     SIM_INLINE sim_float16(Number x, sim_rounding rounding = SIM_ROUND_rn)
         : bits(sim_to_float16((double)x, FRACTION_BITS, rounding)) {}
+    SIM_INLINE sim_float16(sim_raw16<FRACTION_BITS> raw) : bits(raw.x) {}
+    SIM_INLINE operator sim_raw16<FRACTION_BITS>() const { return {bits}; }
     SIM_INLINE operator float() const { return sim_from_float16(bits, FRACTION_BITS); }
     static SIM_INLINE H from_bits(unsigned bits) {
         return __builtin_bit_cast(H, (unsigned short)bits);

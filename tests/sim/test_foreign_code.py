@@ -1,0 +1,49 @@
+"""simcc stands in for nvcc in a project that knows nothing of it, or says plainly why it cannot."""
+
+import shutil
+
+import pytest
+
+from sim.building import SIMCC, run
+from sim.programs import HERE
+
+UNSUPPORTED = {
+    "inline PTX": '__global__ void k(int *p) { asm("mov.u32 %0, %%laneid;" : "=r"(*p)); }',
+    "PTX": '__global__ void k() { asm volatile("membar.gl;"); }',
+    "tensor cores": "#include <mma.h>",
+    "graphs": "void f() { cudaGraph_t graph; cudaGraphCreate(&graph, 0); }",
+    "graph": "void f(cudaStream_t s) { cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal); }",
+    "cuBLAS": "#include <cublas_v2.h>",
+    "CUB": "#include <cub/cub.cuh>",
+    "tiles of more than 32": """#include <cooperative_groups.h>
+        using namespace cooperative_groups;
+        __global__ void k() { tiled_partition<64>(this_thread_block()).sync(); }""",
+}
+
+
+def compile_text(text, folder):
+    (folder / "program.cu").write_text(f"{text}\nint main() {{}}\n")
+    return run(SIMCC, "program.cu", "-o", "program", cwd=folder)
+
+
+@pytest.mark.parametrize("feature", UNSUPPORTED)
+def test_unsupported_feature_stops_the_build(feature, tmp_path):
+    done = compile_text(UNSUPPORTED[feature], tmp_path)
+    assert done.returncode != 0 and not (tmp_path / "program").exists()
+    first = next(line for line in done.stderr.lower().splitlines() if "error" in line)
+    assert feature.lower() in first and "simulator" in first, done.stderr
+
+
+def test_too_much_static_shared_memory_stops_the_build(tmp_path):
+    kernel = "__global__ void k(int *p) { __shared__ int big[20000]; *p = big[*p]; }"
+    done = compile_text(kernel, tmp_path)
+    assert done.returncode != 0 and "shared memory" in done.stderr, done.stderr
+
+
+def test_make_with_simcc_for_nvcc(tmp_path):
+    project = shutil.copytree(HERE / "foreign", tmp_path / "a project")
+    (project / "simcc").symlink_to(SIMCC)
+    done = run("make", "NVCC=./simcc", cwd=project, MAKEFLAGS="")
+    assert done.returncode == 0, done.stdout + done.stderr
+    # The sum of 3i + 7 for i below 1000.
+    assert run(project / "saxpy").stdout == "1505500 from 2 launches\n"
