@@ -123,7 +123,7 @@ int main(int argc, char **argv) {
     bool only_launches = argc > 1 && strcmp(argv[1], "--launches") == 0;
     tokenize(read_all(stdin));
     for (int i = 1; i < token_count - 1; i++) {
-        if (tokens[i].kind == WORD)
+        if (tokens[i].kind == WORD && !only_launches)
             word(i);
         else if (is(i, "<") && is(i + 1, "<") && is(i + 2, "<") && !is(i - 1, "operator <"))
             rewrite_launch(i);
