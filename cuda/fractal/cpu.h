@@ -11,7 +11,40 @@ static void draw_scalar(const View &view, Escape *out) {
 
 // 64 lanes are four AVX-512 vectors of floats, so three can work while one waits. They cover a
 // square rather than a line, because near neighbours tend to escape together.
-enum { TILE = 8, LANES = TILE * TILE, BURST = 8 };
+enum { TILE = 8, LANES = TILE * TILE, LEAP = 16, BURST = 4 };
+
+template <typename real> struct alignas(64) Lanes {
+    real x[LANES], y[LANES], cx[LANES], cy[LANES], steps[LANES], modulus2[LANES];
+};
+
+// Watching for the escape costs as much as the step itself. But an orbit that has escaped never
+// comes back, so it is enough to look after each leap, and to remember the last point inside.
+template <typename real> static void leap(Lanes<real> &z, real radius2, int limit) {
+    alignas(64) real x[LANES], y[LANES], kept_x[LANES], kept_y[LANES];
+    memcpy(x, z.x, sizeof x);
+    memcpy(y, z.y, sizeof y);
+    for (int done = LEAP, running = 1; done <= limit && running; done += LEAP) {
+        for (int step = 0; step < LEAP; step += 2) {
+#pragma omp simd simdlen(64 / sizeof(real))
+            for (int i = 0; i < LANES; i++) {
+                square_and_add(x[i], y[i], z.cx[i], z.cy[i]);
+                square_and_add(x[i], y[i], z.cx[i], z.cy[i]);
+            }
+        }
+        running = 0;
+#pragma omp simd simdlen(64 / sizeof(real)) reduction(| : running)
+        for (int i = 0; i < LANES; i++) {
+            real last_x = z.x[i], last_y = z.y[i];
+            bool inside = x[i] * x[i] + y[i] * y[i] <= radius2;  // false for infinity and NaN too
+            kept_x[i] = inside ? x[i] : last_x;  // in place, this would be a slow masked store
+            kept_y[i] = inside ? y[i] : last_y;
+            z.steps[i] += inside ? LEAP : 0;
+            running |= inside;
+        }
+        memcpy(z.x, kept_x, sizeof x);
+        memcpy(z.y, kept_y, sizeof y);
+    }
+}
 
 // Lanes cannot leave a loop one by one. One that has escaped keeps computing, and stops counting.
 // The lanes of a GPU's warp do the same, but there the hardware arranges it. The template writes
@@ -27,33 +60,32 @@ static inline real burst(real &x, real &y, real cx, real cy, real &modulus2, rea
     return counted + (inside ? 1 : 0);
 }
 
+// Leaps take every lane close to its end, and the last few steps are then watched one by one.
 template <typename real> static void escape_tile(const View &view, int left, int top, Escape *out) {
-    alignas(64) real xs[LANES], ys[LANES], cx[LANES], cy[LANES], moduli2[LANES], counts[LANES];
-    const real radius2 = view.radius * view.radius;
-#pragma omp simd
+    Lanes<real> z;
+    const real radius2 = view.radius * view.radius, limit = view.limit;
+#pragma omp simd simdlen(64 / sizeof(real))
     for (int i = 0; i < LANES; i++) {
-        Orbit<real> z = start_orbit<real>(view, left + i % TILE, top + i / TILE);
-        xs[i] = z.x, ys[i] = z.y, cx[i] = z.cx, cy[i] = z.cy;
-        moduli2[i] = z.x * z.x + z.y * z.y;
-        counts[i] = 0;
+        Orbit<real> start = start_orbit<real>(view, left + i % TILE, top + i / TILE);
+        z.x[i] = start.x, z.y[i] = start.y, z.cx[i] = start.cx, z.cy[i] = start.cy, z.steps[i] = 0;
     }
-    // Asking whether any lane still runs is slow, so it is done once after a burst of steps.
-    for (int done = 0, running = 1; done < view.limit && running; done += BURST) {
-#pragma omp simd simdlen(LANES)
-        for (int i = 0; i < LANES; i++) {
-            real x = xs[i], y = ys[i], modulus2 = moduli2[i], steps = counts[i];
-            steps += burst<BURST>(x, y, cx[i], cy[i], modulus2, radius2);
-            xs[i] = x, ys[i] = y, moduli2[i] = modulus2, counts[i] = steps;
-        }
+    leap(z, radius2, view.limit);
+#pragma omp simd simdlen(64 / sizeof(real))
+    for (int i = 0; i < LANES; i++) z.modulus2[i] = z.x[i] * z.x[i] + z.y[i] * z.y[i];
+    for (int running = 1; running;) {
         running = 0;
 #pragma omp simd simdlen(64 / sizeof(real)) reduction(| : running)
-        for (int i = 0; i < LANES; i++) running |= moduli2[i] <= radius2;
+        for (int i = 0; i < LANES; i++) {
+            real x = z.x[i], y = z.y[i], modulus2 = z.modulus2[i];
+            real steps = z.steps[i] + burst<BURST>(x, y, z.cx[i], z.cy[i], modulus2, radius2);
+            z.x[i] = x, z.y[i] = y, z.modulus2[i] = modulus2, z.steps[i] = steps;
+            running |= (modulus2 <= radius2) & (steps < limit);
+        }
     }
-    const real limit = view.limit;  // the last burst may have gone past it
-#pragma omp simd
+#pragma omp simd simdlen(64 / sizeof(real))
     for (int i = 0; i < LANES; i++) {
-        out[i].steps = (int)(counts[i] < limit ? counts[i] : limit);
-        out[i].modulus2 = (float)moduli2[i];
+        out[i].steps = (int)(z.steps[i] < limit ? z.steps[i] : limit);
+        out[i].modulus2 = (float)z.modulus2[i];
     }
 }
 

@@ -44,7 +44,7 @@ template <typename real> __host__ __device__ inline void raise_to(real k, real &
 
 template <typename real>
 __host__ __device__ inline void square_and_add(real &x, real &y, real cx, real cy) {
-    real next_x = x * x + (cx - y * y);
+    real next_x = (x * x + cx) - y * y;
     y = (x + x) * y + cy;
     x = next_x;
 }

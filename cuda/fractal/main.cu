@@ -109,6 +109,7 @@ int main(int argc, char **argv) {
         lab_refuse("this film would stand still: give the --%s at which it ends",
                    vary == VARY_ZOOM ? "zoom" : "power");
     if (!lab_given("--x") && (julia || power != 2)) x = 0;
+    if (julia) radius = fmax(radius, hypot(cx, cy));  // or an orbit could leave and come back
 
     double pixel = 2.5 / zoom / fmin(width, height);
     View view = {(int)width, (int)height, x,     y,      pixel,     julia == 1,

@@ -100,6 +100,7 @@ int main(int argc, char **argv) {
     lab_start("cuda/raytrace", argc, argv);
     lab_require_image_path(job.path);
     if (job.frames && !job.path) lab_refuse("--frames needs --out, which names the frames");
+    CUDA_CHECK(cudaFree(NULL));  // wakes the device, or the first row's set-up would pay for that
     job.scene = model ? scene_from(model) : own_scene(triangles);
     job.camera = orbit(0, (int)width, (int)height, (int)depth);
     lab_say("The scene has %zu triangles.\n", job.scene.triangles.size());
