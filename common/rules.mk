@@ -6,6 +6,7 @@
 #   COUNTED      those CUDA lessons that show the simulator's counts on a CPU
 #   NAME_USES    optional libraries and features, by their names in scripts/probe
 #   NAME_FLAGS   further flags, for every compiler; NAME_NVCCFLAGS, for nvcc alone
+#   NAME_SANITIZERS  the tools of compute-sanitizer that can run it, if not both
 #   OWN_RUN      set when the directory has a `run` rule of its own
 
 include $(ROOT)/common/config.mk
@@ -86,7 +87,7 @@ endif
 
 ifeq ($(BACKEND),gpu)
 sanitize-%: %
-	for tool in memcheck racecheck; do \
+	for tool in $(or $($*_SANITIZERS),memcheck racecheck); do \
 	    compute-sanitizer --tool $$tool --error-exitcode 66 bin/$* --reps 1 $(ARGS) || exit; done
 profile-%: %
 	ncu --clock-control none $(NCUFLAGS) bin/$* --reps 1 $(ARGS)

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from runner import built, param, parse
+from runner import built, param, parse, run_once
 from threadlab import lessons
 
 CHECKED = [lesson for lesson in lessons.every_lesson("CHECK=1") if lesson.kind != "thrust"]
@@ -15,7 +15,7 @@ ON_GPU = [lesson for lesson in lessons.every_lesson() if lesson.source.suffix ==
 
 def sound_rows(lesson, args, env):
     """The lesson's `step` rows, but for those that the data file excuses."""
-    rows = parse(built(lesson).run([*args, "--json"], env))["rows"]
+    rows = parse(run_once(lesson, (*args, "--json"), tuple((env or {}).items()), ()))["rows"]
     excused = lesson.data["checker"].get("excused", {})
     names = [row["name"] for row in rows if row["role"] == "step" and row["name"] not in excused]
     return ",".join(dict.fromkeys(names))
@@ -57,4 +57,6 @@ def test_compute_sanitizer_is_clean(lesson, tool):
     args = [*shlex.split(settings.get("gpu_args", settings["args"])), "--reps", "1"]
     wrapper = ["compute-sanitizer", "--tool", tool, "--error-exitcode", "66"]
     done = lesson.run([*args, "--only", sound_rows(lesson, args, None)], wrapper=wrapper)
+    if "not supported by the selected tool" in done.stdout and "(0 errors" in done.stdout:
+        pytest.skip(f"{lesson.id}: {tool} does not support a feature that it uses")
     assert done.returncode == 0, done.stdout + done.stderr

@@ -58,6 +58,7 @@ def bars(rows: list[Json], values: list[float], label: str) -> Figure:
     axes.set_yticks(range(len(rows)), labels)
     axes.set(xlim=(0, 1.25 * max(values)), ylim=(len(rows) - 0.5, -0.5))
     axes.xaxis.set_major_locator(MaxNLocator(3))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
     return axes.figure
 
 
@@ -67,8 +68,11 @@ def ladder(result: Json) -> Chart | None:
         rows = [
             r for r in result["rows"] if r["status"] == "ok" and "sectors" in r.get("counts", {})
         ]
-        values = [row["counts"]["sectors"] for row in rows]
-        label, caption = "sectors requested (fewer is better)", "Counted by the simulator."
+        # The points of a sweep do different amounts of work, so their totals do not compare.
+        count = "sectors_per_request" if any("params" in row for row in rows) else "sectors"
+        values = [row["counts"][count] for row in rows]
+        label = f"{count.replace('_', ' ')} (fewer is better)"
+        caption = "Counted by the simulator. A sector is 32 bytes of global memory."
     else:
         rows = timed(result)
         label = Counter(row["unit"] for row in rows).most_common(1)[0][0] if rows else ""
