@@ -5,7 +5,7 @@
 // instructions. tiles.h brings the squared distance down to four, and the sum takes one more.
 //
 // Expect: the closed form, to 1e-10 in `double_rows` and 1e-6 in `float_tiles`, wherever the
-//         points lie. With --n 2^20, `float_tiles` comes close to the limit.
+//         points lie. With --n 2^20, `float_tiles` gets most of the way to the limit.
 // Try:    set EACH to 1, or build without -ftz=true. Count the instructions for a pair again.
 // Build:  nvcc -O2 -arch=native -ftz=true -Xcompiler -fopenmp cuda_tiled.cu
 #include "../../common/lab.h"
