@@ -4,7 +4,7 @@
 // Atomics on one address take turns, so the way to speed is to issue fewer of them. The last rows
 // build an atomic float addition from compare-and-swap, which can make any operation atomic.
 //
-// Expect: `racy` loses nearly everything. Combining in a warp or a block beats `global`.
+// Expect: on a GPU `racy` loses nearly all. Combining in a warp or a block beats `global`.
 // Try:    double --adds. Why do the attempts of `float_cas` grow faster than that on a GPU?
 // Build:  nvcc -O2 -arch=native atomics.cu
 #include "../common/lab.h"
@@ -68,7 +68,8 @@ template <bool FROM_BITS> __global__ void add_halves(tally *t, int64_t adds) {
     }
 }
 
-static void count_row(const char *name, lab_role role, void kernel(counter *, int64_t), int64_t n) {
+static void count_row(const char *name, lab_role role, void kernel(counter *, int64_t), int64_t n,
+                      int64_t global_atomics) {
     if (!lab_row(name, role)) return;
     counter count[2], *d_count;
     CUDA_CHECK(cudaMalloc(&d_count, sizeof count));
@@ -82,6 +83,7 @@ static void count_row(const char *name, lab_role role, void kernel(counter *, in
     lab_equal_unsigned("multiples", count[1], (n + 2) / 3);
     lab_equal_unsigned("others", count[0], n - (n + 2) / 3);
     lab_rate((double)n, "Gitem/s");
+    lab_figure("global_atomics", (double)global_atomics);
 }
 
 static void cas_row(const char *name, lab_role role, void kernel(tally *, int64_t), int64_t adds) {
@@ -104,10 +106,11 @@ int main(int argc, char **argv) {
     lab_count("--n", &n, (int64_t)1 << 36, "threads that count");
     lab_count("--adds", &adds, 1 << 15, "float additions by compare-and-swap");
     lab_start("cuda/atomics", argc, argv);
-    count_row("racy", LAB_BUG, racy, n);
-    count_row("global", LAB_STEP, global, n);
-    count_row("warp_aggregated", LAB_STEP, warp_aggregated, n);
-    count_row("shared", LAB_STEP, shared, n);
+    int64_t blocks = lab_blocks(n, BLOCK), warps = blocks * (BLOCK / 32);
+    count_row("racy", LAB_BUG, racy, n, 0);
+    count_row("global", LAB_STEP, global, n, n);
+    count_row("warp_aggregated", LAB_STEP, warp_aggregated, n, 2 * warps);
+    count_row("shared", LAB_STEP, shared, n, 2 * blocks);
     cas_row("float_cas", LAB_STEP, add_halves<true>, adds);
     cas_row("cas_from_value", LAB_BUG, add_halves<false>, adds);
     return lab_finish("An atomic makes the count right. Combining updates in the warp or the block "

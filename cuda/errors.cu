@@ -18,8 +18,8 @@ enum { N = 100 };
 // One block, with a thread for each element.
 __global__ void write_squares(int *out) {
     int i = threadIdx.x;
-    assert(i < N);  // a thread that fails it prints its place. -DNDEBUG removes the test
-    out[i] = i * i;
+    assert(i < N);   // a thread that fails it prints its place. -DNDEBUG removes the test
+    out[i] = i * i;  // NOLINT(clang-analyzer-core.NullDereference): one row passes NULL on purpose
 }
 
 // Elsewhere CUDA_CHECK stops at the first error. Here we note the codes and carry on.

@@ -128,6 +128,6 @@ int main(int argc, char **argv) {
         pi_row("pi_random", count_hits<false>, m, sqrt(M_PI * (4 - M_PI) / (double)m));
         pi_row("pi_halton", count_hits<true>, m, sqrt(8.0) * pow((double)m, -0.75));
     }
-    return lab_finish("Put threads with equal work in the same warp. Halton's error shrinks faster "
-                      "than the 1 / sqrt(n) of random points.");
+    return lab_finish("Put threads with equal work in the same warp. At every size, Halton's even "
+                      "points miss pi by less than random ones.");
 }

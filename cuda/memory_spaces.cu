@@ -125,6 +125,7 @@ int main(int argc, char **argv) {
     lab_count("--n", &n, (int64_t)1 << 36, "threads");
     lab_count("--laps", &laps, 10000, "times round the table");
     lab_start("cuda/memory_spaces", argc, argv);
+    if (LAB_SIMULATED) lab_say("The simulator counts only global and shared memory.\n");
     unsigned table[SIZE];
     for (unsigned k = 0; k < SIZE; k++) table[k] = entry(k);
     CUDA_CHECK(cudaMemcpyToSymbol(global_table, table, sizeof table));

@@ -73,6 +73,7 @@ int main(int argc, char **argv) {
     CUDA_CHECK(cudaMalloc(&j.d_x, j.n * sizeof(float)));
     CUDA_CHECK(cudaMalloc(&j.d_y, j.n * sizeof(float)));
     array_fill(j.d_x, j.n, [](int64_t i) { return i % 1000003; });
+    if (LAB_SIMULATED) lab_say("The simulator has no registers, so they never limit it.\n");
     unsigned sms = lab_gpu_attribute(cudaDevAttrMultiProcessorCount);
 
     // A multiprocessor holds only so many blocks, however small they are.

@@ -52,6 +52,7 @@ template <bool FAST> __global__ void harmonics(float *out, int64_t n) {
     int64_t i = (int64_t)blockIdx.x * BLOCK + threadIdx.x;
     if (i >= n) return;
     float t = angle(i), sum = 0;
+    // NOLINTNEXTLINE(bugprone-branch-clone): the two are the same only on the simulator
     for (int k = 1; k <= HARMONICS; k++) sum += FAST ? __sinf(k * t) : sinf(k * t);
     out[i] = sum;
 }

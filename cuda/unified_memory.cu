@@ -106,8 +106,8 @@ static void row(const char *name, memory kind, void trip(float *, float *, int64
         memset(abc + 2 * n, LAB_POISON, n * sizeof(float));
         lab_restart_clock();
         trip(abc, d_abc, n, rounds);
-        const volatile float *c = abc + 2 * n;
-        for (int64_t i = 0; i < n; i += 1024) (void)(c[i] + 0);  // read from every page
+        volatile float seen = 0;  // the host reads from every page of the result
+        for (int64_t i = 0; i < n; i += 1024) seen = seen + abc[2 * n + i];
     }
     vector_add_check(abc + 2 * n, n);
     CUDA_CHECK(kind == MANAGED ? cudaFree(abc) : cudaFreeHost(abc));
