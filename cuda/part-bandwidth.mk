@@ -1,3 +1,4 @@
+transpose_USES := ptx
 reduce_USES := cub
 scan_USES := cub
 histogram_USES := cub

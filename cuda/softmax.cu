@@ -6,7 +6,7 @@
 // registers meanwhile.
 //
 // Expect: `fused` moves half the bytes of `three_kernels`, and comes close to the copy.
-// Try:    --cols 40000 --rows 1000. A row no longer fits in registers; what still helps `fused`?
+// Try:    --cols 40000 --rows 1000. Why does fusing no longer pay?
 // Build:  nvcc -O2 -arch=native softmax.cu
 #include "../common/lab.h"
 #include "../common/problems/copy_limit.h"

@@ -69,7 +69,7 @@ __device__ inline void store_scanned(const uint4 (&items)[LOADS], unsigned befor
         unsigned last = before + warp_scan(v.x + v.y + v.z + v.w);
         uint4 sums = make_uint4(last - v.w - v.z - v.y, last - v.w - v.z, last - v.w, last);
         if (i + 3 < n) {
-            __stcs((uint4 *)&out[i], sums);
+            __stwb((uint4 *)&out[i], sums);  // a plain store, but one that nvcc cannot split
         } else {
             if (i < n) out[i] = sums.x;
             if (i + 1 < n) out[i + 1] = sums.y;

@@ -9,6 +9,18 @@
 
 enum { SECTOR = 8, STEP = THREADS / SIDE };  // items in 32 bytes; lines that a block moves at once
 
+// A load that also has the cache fetch the rest of its 256 bytes. With an odd shape, memory then
+// sends whole, aligned runs, and the next line of tiles finds its first items already there.
+__device__ inline unsigned load_with_neighbours(const unsigned *item) {
+#if defined(HAVE_PTX) && __CUDA_ARCH__ >= 800
+    unsigned value;
+    asm("ld.global.nc.L2::256B.u32 %0, [%1];" : "=r"(value) : "l"(item));
+    return value;
+#else
+    return *item;
+#endif
+}
+
 // Only the tiles at the EDGE of the matrix need to check their bounds.
 template <bool EDGE>
 __device__ inline void move_ragged_tile(Matrices m, Corner tile, unsigned items[][SIDE + 1]) {
@@ -20,7 +32,8 @@ __device__ inline void move_ragged_tile(Matrices m, Corner tile, unsigned items[
 #pragma unroll
     for (int k = 0; k < turns; k++, from += STEP * m.cols) {
         int64_t row = top + y + k * STEP;
-        if (!EDGE || (row >= 0 && row < m.rows && tile.col + x < m.cols)) loaded[k] = m.in[from];
+        if (!EDGE || (row >= 0 && row < m.rows && tile.col + x < m.cols))
+            loaded[k] = load_with_neighbours(&m.in[from]);
     }
 #pragma unroll
     for (int k = 0; k < turns; k++) items[y + k * STEP][x] = loaded[k];

@@ -6,7 +6,7 @@
 //
 // Expect: the tile beats `naive`, padding beats the bank conflicts, and the top nears the copy.
 // Try:    --rows 8191 --cols 8193. Which rungs suffer when rows no longer start on a sector?
-// Build:  nvcc -O2 -arch=native main.cu
+// Build:  nvcc -O2 -arch=native -DHAVE_PTX main.cu
 #include "../../common/lab.h"
 #include "../../common/problems/copy_limit.h"
 #include "../../common/problems/device_array.h"

@@ -34,7 +34,7 @@ template <class Pack> __global__ void move_packs(Matrices m, unsigned down) {
         Pack pack;
         for (int i = 0; i < width; i++) ((unsigned *)&pack)[i] = items[x + i][y + k * step];
         if (tile.col + y + k * step < m.cols && tile.row + x < m.rows)
-            __stcs((Pack *)&m.out[to], pack);  // "streaming": we shall not read it again
+            __stwb((Pack *)&m.out[to], pack);  // a plain store, but one that nvcc cannot split
     }
 }
 
