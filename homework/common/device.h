@@ -8,10 +8,12 @@
 static void hw_device_check(cudaError_t error) {
     char message[256];
     if (error == cudaSuccess) return;
+    const char *hint = "";
+    if (error == cudaErrorInvalidConfiguration || error == cudaErrorInvalidValue)
+        hint = " Does a launch ask for no blocks, or for over 1,024 threads in a block? Has each "
+               "copy the right direction and size?";
     snprintf(message, sizeof message, "CUDA reported an error: %s.%s", cudaGetErrorString(error),
-             error == cudaErrorInvalidConfiguration || error == cudaErrorInvalidValue
-                 ? " Does a launch ask for no blocks, or for over 1,024 threads in a block?"
-                 : "");
+             hint);
     hw_fault(message);
 }
 

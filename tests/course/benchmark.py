@@ -27,9 +27,10 @@ def measure(title, command, top, **env):
     (top / "tmp").mkdir()
     env = {**os.environ, "TMPDIR": str(top / "tmp"), **env}
     machine_before, start, own, everything = busy_seconds(), time.monotonic(), 0, 0
+    strangers = set(os.listdir("/proc"))
     child = subprocess.Popen(command, cwd=top, env=env, stdout=subprocess.DEVNULL)
     while child.poll() is None:
-        group = process.members(child.pid, None)
+        group = process.members(child.pid, None, strangers)
         own = max([own, *(member.memory for member in group if member.pid == child.pid)])
         everything = max(everything, sum(member.memory for member in group))
         time.sleep(0.1)

@@ -1,7 +1,8 @@
 """Every assignment under homework/, in every variant.
 
-nvcc is slow, and so is Thrust under any compiler. So by default those builds are made for a few
-variants that between them have every value of every axis. EVERY_VARIANT=1 makes them for all.
+Each part of each solution is graded. To save time, nvcc runs only on a few variants that between
+them have every value of every axis, and in the others the parts take turns at failing as a starter
+and on the neighbours. EVERY_VARIANT=1 leaves nothing out.
 """
 
 import os
@@ -109,7 +110,9 @@ def test_solution_alone_passes(name, part, variant):
     judged = part if by_nvcc else without(part, "legal")
     for mark in judge(source, judged, variant, solution, fast=part.kind == "cuda").values():
         assert mark.score == mark.max_score and mark.status != "failed", mark.message
-    if part.kind == "thrust" and not (EVERY_VARIANT or variant in few):
+    quick = [p.name for p in assignment.parts if p.kind != "thrust"] or [part.name]
+    its_turn = part.name == quick[sum(variant.encode()) % len(quick)]
+    if not (EVERY_VARIANT or variant in few or its_turn):
         return
 
     # A comment is added, as the starter itself earns nothing whatever it does.
@@ -122,6 +125,19 @@ def test_solution_alone_passes(name, part, variant):
 
     for other in neighbours(assignment, variant) if assignment.outputs_differ else ():
         assert judge(source, only_right(part), other, solution)["right"].score == 0, other
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", [n for n in NAMES if source_of(n).assignment.outputs_differ])
+def test_no_two_variants_share_interface_and_outputs(name):
+    source = source_of(name)
+    assignment, seen = source.assignment, set()
+    for variant in assignment.variants():
+        materials = source.materials(variant, assignment.parts, False)
+        axes = tuple(assignment.variant(variant).items())
+        outputs = [case.expected for case in cases_of(assignment.parts[0].cases, axes)]
+        seen.add(hash(repr((materials.given, materials.calls, outputs))))
+    assert len(seen) == len(assignment.variants())
 
 
 @pytest.mark.full

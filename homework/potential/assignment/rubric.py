@@ -188,9 +188,9 @@ ASSIGNMENT = Assignment(
     title="The potential energy of charged points",
     axes={
         "pair": list(PAIR_FUNCTIONS),
-        "charges": ["each", "species"],
-        "cutoff": ["sharp", "shifted"],
-        "layout": ["arrays", "structs"],
+        "charges": ["species", "each"],
+        "cutoff": ["shifted", "sharp"],
+        "layout": ["structs", "arrays"],
     },
     parts=[
         part("omp_nested", "openmp"),

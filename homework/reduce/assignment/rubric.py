@@ -86,7 +86,7 @@ def equal_values(variant: Variant, rng: Random, n: int) -> Case:
     return Case(f"{n:,} values that are all {a}", {"x": array("i", [a]) * n}, expected)
 
 
-EXAMPLE = [5, -7, 9, 2, -7, 11, 12, 11]
+EXAMPLE = [5, 11, 9, 2, 12, -7, 11, -7]
 
 
 def cases(variant: Variant, rng: Random) -> list[Case]:
@@ -119,8 +119,13 @@ def timed_case(variant: Variant, rng: Random) -> Case:
 
 def example(variant: Variant) -> str:
     kept = [a for a in EXAMPLE if a % DIVISORS[variant["keep"]]]
-    results = " and ".join(f"`{k}` = {v}" for k, v in summary(variant, EXAMPLE).items())
-    return f"Of x = {EXAMPLE}, the values {kept} are kept.\nThey give {results}."
+    operator, result = variant["operator"], summary(variant, EXAMPLE)
+    steps = ", ".join(str(fold(operator, kept[:count])) for count in (1, 2, 3))
+    return (
+        f"Of x = {EXAMPLE}, the values {kept} are kept.\n"
+        f"After one, two and three of them, `{operator}` is {steps}.\n"
+        f"After all, `{operator}` is {result[operator]} and `where` is {result['where']}."
+    )
 
 
 ASSIGNMENT = Assignment(

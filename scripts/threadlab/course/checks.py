@@ -173,6 +173,7 @@ def _fast_by_counts(attempt: Attempt) -> str:
         lines.append(f"{count:,.0f} {COUNTS[name]}; full marks up to {most:,.0f}")
         share *= most / count if count > most else 1
     if share < 1:
+        lines.append("Every access in your source counts, so keep what you reuse in a variable.")
         raise Failed("\n".join(lines), min(share, 0.99))
     return "\n".join(lines)
 

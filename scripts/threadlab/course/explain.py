@@ -62,6 +62,8 @@ def checker_report(run: Run, part: Part) -> str:
     """What the race checker found, or nothing."""
     output = run.finished.output
     if part.kind == "cuda":
+        output = re.sub(r"/[^:\n]*/device\.h:\d+", "the grader", output)
+        output = re.sub(r"/[^:\n]*/(?=[\w.-]+:\d)", "", output)  # folders that are gone by now
         start = re.search(r"^\S+: error: ", output, re.M)
         report = excerpt(output[start.start() :].splitlines(), 10) if start else ""
     else:

@@ -66,9 +66,9 @@ class Grader:
             return
         machine = job.machine_for(self.options.levels, self.hidden, self.options.backend)
         say(f"Sandbox: {machine.sandbox.level}. GPU: {machine.arch or 'none'}.")
-        rubric = Path(self.assigned.origin) / "rubric.py"
-        if machine.sandbox.level == "user" and machine.sandbox.can_read(rubric):
-            say(f"warning: students' code can read {rubric.parent}; `chmod o=` on it stops that")
+        answer = Path(self.assigned.origin) / self.assigned.parts[0].files[0]
+        if machine.sandbox.level == "user" and machine.sandbox.can_read(answer):
+            say(f"warning: students' code can read {answer.parent}; `chmod o=` on it stops that")
         timed = [p for p in self.assigned.parts if "fast" in p.checks(self.assigned.fast)]
         if any(machine.arch or part.kind != "cuda" for part in timed):
             self.jobs = self.options.jobs or 1  # a neighbour would spoil the timing

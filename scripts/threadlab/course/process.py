@@ -48,12 +48,18 @@ class Member:
     memory: int
 
 
-def members(leader: int, uid: int | None) -> list[Member]:
-    """The live processes of a command: its descendants, its session, and all of its own user."""
-    table, inside = {}, {leader}
-    for name in os.listdir("/proc") if os.path.isdir("/proc/self") else ():
-        if not name.isdigit():
-            continue
+def _process_ids() -> set[str]:
+    return set(filter(str.isdigit, os.listdir("/proc"))) if os.path.isdir("/proc/self") else set()
+
+
+def members(leader: int, uid: int | None, strangers: set[str]) -> list[Member]:
+    """The live processes of a command: its descendants, its session, and all of its own user.
+
+    `strangers` were there before it, and need no look. Those that have ended are taken out.
+    """
+    table, inside, alive = {}, {leader}, _process_ids()
+    strangers &= alive
+    for name in alive - strangers:
         with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
             fields = file.read().rpartition(b")")[2].split()
             if int(fields[3]) == leader or (uid and os.stat(f"/proc/{name}").st_uid == uid):
@@ -86,9 +92,9 @@ def _cap_reached(group: Sequence[Member], limits: Limits, folder: Path, elapsed:
     return "time" if spent > limits.seconds or elapsed > limits.wall_seconds else ""
 
 
-def _end(child: subprocess.Popen[bytes], uid: int | None) -> None:
+def _end(child: subprocess.Popen[bytes], uid: int | None, strangers: set[str]) -> None:
     for _ in range(100):
-        group = members(child.pid, uid)
+        group = members(child.pid, uid, strangers)
         with contextlib.suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL)
         for member in group:
@@ -135,6 +141,7 @@ def run(
     uid: int | None = None,
 ) -> Finished:
     """`{replies}` in the command stands for a descriptor to write to. `uid` is its alone."""
+    strangers = _process_ids()
     reading, writing = os.pipe()
     with open(reading, "rb"), open(writing, "wb") as write_end:
         child = subprocess.Popen(
@@ -163,11 +170,10 @@ def run(
                         cap = "output"
                     elif time.monotonic() - polled >= limits.poll_seconds:
                         polled = time.monotonic()
-                        cap = _cap_reached(
-                            members(child.pid, uid), limits, folder, polled - started
-                        )
+                        group = members(child.pid, uid, strangers)
+                        cap = _cap_reached(group, limits, folder, polled - started)
             finally:
-                _end(child, uid)
+                _end(child, uid, strangers)
             while not capture.overflowed() and capture.read(0):
                 pass
     output = capture.output.decode(errors="replace")

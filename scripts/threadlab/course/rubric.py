@@ -25,8 +25,8 @@ Kind = Literal["openmp", "cuda", "thrust"]
 
 CHECKS = ("right", "legal", "race_free", "parallel", "fast")
 COUNTS = {
-    "sectors": "32-byte sectors of global memory moved",
-    "load_sectors": "32-byte sectors of global memory read",
+    "sectors": "sectors of global memory moved",
+    "load_sectors": "sectors of global memory read",
     "global_requests": "warp requests to global memory",
     "global_atomics": "atomics on global memory",
     "shared_wavefronts": "passes through the banks of shared memory",
