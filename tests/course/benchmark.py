@@ -1,10 +1,12 @@
-"""Measures grading: `scripts/deps -- python3 tests/course/benchmark.py 30 300 gradescope`.
+"""Measures grading: `scripts/deps -- python3 tests/course/benchmark.py 30 300 potential`.
 
 A number grades a made-up class of that size on `reduce`, from a Canvas zip. Nearly all of its
-answers are right, as those take longest. `gradescope` runs each assignment's autograder once.
-Every run starts cold. It needs Linux.
+answers are right, as those take longest. An assignment's name runs its Gradescope
+autograder once. Every run starts cold. It needs Linux.
 """
 
+import contextlib
+import ctypes
 import json
 import os
 import subprocess
@@ -19,6 +21,7 @@ from threadlab.course import ROOT, process, tables
 from threadlab.course.folder import Course
 from threadlab.course.source import built_in
 
+PR_SET_CHILD_SUBREAPER = 36
 COURSE = [sys.executable, ROOT / "scripts/course"]
 
 
@@ -26,27 +29,27 @@ def measure(title, command, top, **env):
     """Memory is sampled ten times a second."""
     (top / "tmp").mkdir()
     env = {**os.environ, "TMPDIR": str(top / "tmp"), **env}
-    machine_before, start, own, everything = busy_seconds(), time.monotonic(), 0, 0
-    strangers = set(os.listdir("/proc"))
+    # Bubblewrap does not wait for its last process. Adopting that brings in its processor time.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    strangers, start = set(os.listdir("/proc")), time.monotonic()
     child = subprocess.Popen(command, cwd=top, env=env, stdout=subprocess.DEVNULL)
-    while child.poll() is None:
-        group = process.members(child.pid, None, strangers)
-        own = max([own, *(member.memory for member in group if member.pid == child.pid)])
-        everything = max(everything, sum(member.memory for member in group))
-        time.sleep(0.1)
-    assert child.returncode == 0
+    seconds = own = everything = 0
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            pid, status, usage = os.wait4(-1, os.WNOHANG)
+            assert pid != child.pid or status == 0
+            if pid:
+                seconds += usage.ru_utime + usage.ru_stime
+                continue
+            group = process.members(child.pid, None, strangers)
+            own = max([own, *(member.memory for member in group if member.pid == child.pid)])
+            everything = max(everything, sum(member.memory for member in group))
+            time.sleep(0.1)
     print(
-        f"{title}: {time.monotonic() - start:.0f} s, in which this machine's processors worked "
-        f"{busy_seconds() - machine_before:.0f} s; {own >> 20} MB in the grader, "
-        f"{everything >> 20} MB in all",
+        f"{title}: {time.monotonic() - start:.0f} s, {seconds:.0f} s of processor time; "
+        f"{own >> 20} MB in the grader, {everything >> 20} MB in all",
         flush=True,
     )
-
-
-def busy_seconds():
-    """Of the whole machine, as a sandbox's time is not passed up to its parent."""
-    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
-    return (user + nice + system) / os.sysconf("SC_CLK_TCK")
 
 
 def set_up(top, name, size):
@@ -88,9 +91,8 @@ def run_autograder(top, name):
 
 if __name__ == "__main__":
     for word in sys.argv[1:]:
-        for name in built_in() if word == "gradescope" else ["reduce"]:
-            with tempfile.TemporaryDirectory() as folder:
-                if word == "gradescope":
-                    run_autograder(Path(folder), name)
-                else:
-                    grade_class(Path(folder), int(word))
+        with tempfile.TemporaryDirectory() as folder:
+            if word in built_in():
+                run_autograder(Path(folder), word)
+            else:
+                grade_class(Path(folder), int(word))

@@ -70,6 +70,7 @@ def test_watch_checks_again_on_a_save(folder, handout):
             watcher.terminate()
 
 
+@pytest.mark.full
 def test_practice_runs_cuda_on_the_simulator_inside(tmp_path):
     course("practice", "reduce", tmp_path / "alone", "--variant", "product-odd-max-last")
     report = make(tmp_path / "alone", "check", "BACKEND=cpu", succeeds=False)
