@@ -22,7 +22,7 @@ struct CompactTest {
     LAB_HOST_DEVICE unsigned operator()(unsigned x) const {
         if (keep == KEEP_SEVENTHS) return x % 7 == 3;
         if (keep != KEEP_SQUARES) return keep == KEEP_ALL;
-        unsigned root = (unsigned)(sqrtf((float)x) + 0.5f);
+        unsigned root = (unsigned)lrintf(sqrtf((float)x));
         return root * root == x;
     }
 };
@@ -38,7 +38,7 @@ LAB_HOST_DEVICE static inline unsigned split_item(int64_t k, int64_t kept, int k
     int64_t rest = k - kept;
     if (keep == KEEP_SEVENTHS) return (unsigned)(rest < 0 ? 7 * k + 3 : rest + (rest + 3) / 6);
     if (keep != KEEP_SQUARES) return (unsigned)k;
-    return (unsigned)(rest < 0 ? k * k : rest + 1 + (int64_t)(sqrt((double)(rest + 1)) + 0.5));
+    return (unsigned)(rest < 0 ? k * k : rest + 1 + llrint(sqrt((double)(rest + 1))));
 }
 
 struct ExpandCount {

@@ -20,18 +20,17 @@
 #include <cub/device/device_scan.cuh>
 #endif
 
-// The items are the differences of the cubes, so their sums are the cubes, all modulo 2^32.
-__host__ __device__ static inline unsigned cube(int64_t i) {
-    unsigned side = (unsigned)(i + 1);
-    return side * side * side;
+// Choose the answers first, as random numbers: the items are their differences, modulo 2^32.
+__host__ __device__ static inline unsigned prefix(int64_t i) {
+    return i < 0 ? 0 : (unsigned)lab_hash(i);
 }
 
-__host__ __device__ static inline unsigned item(int64_t i) { return cube(i) - cube(i - 1); }
+__host__ __device__ static inline unsigned item(int64_t i) { return prefix(i) - prefix(i - 1); }
 
 // The rate counts what any scan must move: each item in, and each sum out.
 static void check(unsigned *out, int64_t n) {
-    lab_equal("wrong", device_count_wrong<cube>(out, n), 0);
-    if (n > 0) lab_equal("last", device_read(&out[n - 1]), cube(n - 1));
+    lab_equal("wrong", device_count_wrong<prefix>(out, n), 0);
+    if (n > 0) lab_equal("last", device_read(&out[n - 1]), prefix(n - 1));
     lab_rate(2.0 * (double)n * sizeof(unsigned), "GB/s");
     device_poison(out, n);
 }

@@ -11,7 +11,7 @@ enum { SIDE = 64, THREADS = 256 };
 
 // A Pack is what a thread moves at once: a uint4, or one unsigned.
 template <class Pack> __global__ void move_packs(Matrices m, unsigned down) {
-    const int width = sizeof(Pack) / sizeof(unsigned);
+    const int width = sizeof(Pack) / 4;
     const int in_line = SIDE / width, step = THREADS / in_line, turns = SIDE / step;
     __shared__ unsigned items[SIDE][SIDE + 1];
     Corner tile = tile_down(down, SIDE);
