@@ -134,16 +134,16 @@ template <class Bits, class T> SIM_INLINE T sim_add_by_swapping(T *address, T va
     }
 }
 
-#define SIM_FLOAT16_SHUFFLE(shuffle, T, Bits)                                                      \
-    SIM_INLINE T shuffle(unsigned mask, T value, int lane, int width = 32) {                       \
+#define SIM_FLOAT16_SHUFFLE(shuffle, T, Bits, Lane)                                                \
+    SIM_INLINE T shuffle(unsigned mask, T value, Lane lane, int width = 32) {                      \
         unsigned bits = __builtin_bit_cast(Bits, value);                                           \
         return __builtin_bit_cast(T, (Bits)shuffle(mask, bits, lane, width));                      \
     }
 #define SIM_FLOAT16_COLLECTIVES(T, Bits)                                                           \
-    SIM_FLOAT16_SHUFFLE(__shfl_sync, T, Bits)                                                      \
-    SIM_FLOAT16_SHUFFLE(__shfl_up_sync, T, Bits)                                                   \
-    SIM_FLOAT16_SHUFFLE(__shfl_down_sync, T, Bits)                                                 \
-    SIM_FLOAT16_SHUFFLE(__shfl_xor_sync, T, Bits)                                                  \
+    SIM_FLOAT16_SHUFFLE(__shfl_sync, T, Bits, int)                                                 \
+    SIM_FLOAT16_SHUFFLE(__shfl_up_sync, T, Bits, unsigned)                                         \
+    SIM_FLOAT16_SHUFFLE(__shfl_down_sync, T, Bits, unsigned)                                       \
+    SIM_FLOAT16_SHUFFLE(__shfl_xor_sync, T, Bits, int)                                             \
     SIM_INLINE T atomicAdd(T *address, T value) {                                                  \
         return sim_add_by_swapping<Bits>(address, value);                                          \
     }

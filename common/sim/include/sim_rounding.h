@@ -3,6 +3,10 @@
 #ifndef SIM_ROUNDING_H
 #define SIM_ROUNDING_H
 
+// Compilers convert unsigned 64-bit numbers by tricks that hold only when rounding to the nearest.
+// So these go through a signed number, halved if need be, with the lost bit kept for the rounding.
+#define SIM_HALVED(x) (long long)((x) >> 1 | ((x)&1))
+
 // X(name, result type, parameters, the formula to round)
 #define SIM_ROUNDED(X)                                                                             \
     X(__fadd, float, (float x, float y), x + y)                                                    \
@@ -23,9 +27,11 @@
     X(__int2float, float, (int x), (float)x)                                                       \
     X(__uint2float, float, (unsigned x), (float)x)                                                 \
     X(__ll2float, float, (long long x), (float)x)                                                  \
-    X(__ull2float, float, (unsigned long long x), (float)(long double)x)                           \
+    X(__ull2float, float, (unsigned long long x),                                                  \
+      x >> 63 ? 2 * (float)SIM_HALVED(x) : (float)(long long)x)                                    \
     X(__ll2double, double, (long long x), (double)x)                                               \
-    X(__ull2double, double, (unsigned long long x), (double)(long double)x)
+    X(__ull2double, double, (unsigned long long x),                                                \
+      x >> 63 ? 2 * (double)SIM_HALVED(x) : (double)(long long)x)
 
 // What does not fit in the integer becomes the nearest value that does.
 // X(name, result type, argument type, least, greatest, the result for NaN)
