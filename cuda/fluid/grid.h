@@ -2,10 +2,6 @@
 // applies it to every cell of a grid: in a kernel on the GPU, or in an OpenMP loop on the CPU.
 #pragma once
 
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wpass-failed"  // a rule that will not vectorise is no fault
-#endif
-
 enum Processor { CPU, GPU };
 enum Cells { RED, BLACK, ALL };  // as on a chessboard
 

@@ -2,10 +2,6 @@
 // usual reduced ones: an atom's diameter, the depth of its attraction and its mass are all 1.
 #pragma once
 
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wpass-failed"  // a loop that will not vectorise is no fault
-#endif
-
 // Four floats side by side are fetched in one load.
 template <typename real> struct alignas(16) Atom { real x, y, z, charge; };
 template <typename real> struct alignas(16) Motion { real x, y, z, mass; };

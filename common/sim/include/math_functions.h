@@ -14,6 +14,9 @@
 #include "sim_bits.h"
 #include "sim_cached.h"
 #include "sim_rounding.h"
+#if defined(__SIM_WATCHED__) && defined(__GLIBC__)
+#include "sim_watched_maths.h"
+#endif
 
 // With one signed and one unsigned argument, the comparison is unsigned.
 #define SIM_MIN_MAX(Result, A, B)                                                                  \

@@ -38,17 +38,17 @@ template <class H, int FRACTION_BITS> struct sim_float16 {
     }
 
 #define SIM_OPERATION(name, op)                                                                    \
-    friend H __h##name(H a, H b) { return double(a) op double(b); }                                \
-    friend H __h##name##_rn(H a, H b) { return a op b; }                                           \
-    friend H __h##name##_sat(H a, H b) { return __saturatef(a op b); }                             \
-    friend H operator op(H a, H b) { return __h##name(a, b); }                                     \
+    friend SIM_INLINE H __h##name(H a, H b) { return double(a) op double(b); }                     \
+    friend SIM_INLINE H __h##name##_rn(H a, H b) { return a op b; }                                \
+    friend SIM_INLINE H __h##name##_sat(H a, H b) { return __saturatef(a op b); }                  \
+    friend SIM_INLINE H operator op(H a, H b) { return __h##name(a, b); }                          \
     friend SIM_INLINE H &operator op##=(H &a, H b) { return a = a op b; }
 #define SIM_COMPARISON(name, op)                                                                   \
-    friend bool operator op(H a, H b) { return float(a) op float(b); }                             \
-    friend bool __h##name(H a, H b) { return a op b && !__hisnan(a) && !__hisnan(b); }             \
-    friend bool __h##name##u(H a, H b) { return a op b || __hisnan(a) || __hisnan(b); }
+    friend SIM_INLINE bool operator op(H a, H b) { return float(a) op float(b); }                  \
+    friend SIM_INLINE bool __h##name(H a, H b) { return a op b && !__hisnan(a) && !__hisnan(b); }  \
+    friend SIM_INLINE bool __h##name##u(H a, H b) { return a op b || __hisnan(a) || __hisnan(b); }
 #define SIM_FUNCTION(name, function)                                                               \
-    friend H h##name(H a) { return function((double)a); }
+    friend SIM_INLINE H h##name(H a) { return function((double)a); }
     SIM_FLOAT16_OPERATIONS(SIM_OPERATION)
     SIM_FLOAT16_COMPARISONS(SIM_COMPARISON)
     SIM_FLOAT16_FUNCTIONS(SIM_FUNCTION)
@@ -57,19 +57,19 @@ template <class H, int FRACTION_BITS> struct sim_float16 {
 #undef SIM_FUNCTION
 
     // The sum may not fit in a double. Its odd neighbour then stands in, as that is never a tie.
-    friend H __hfma(H a, H b, H c) {
+    friend SIM_INLINE H __hfma(H a, H b, H c) {
         double product = double(a) * double(b), down = __dadd_rd(product, c);
         return __double_as_longlong(down) & 1 ? down : __dadd_ru(product, c);
     }
-    friend H __hfma_sat(H a, H b, H c) { return __saturatef(__hfma(a, b, c)); }
-    friend H __hmin(H a, H b) { return fminf(a, b); }
-    friend H __hmax(H a, H b) { return fmaxf(a, b); }
-    friend H __habs(H a) { return fabsf(a); }
-    friend H __hneg(H a) { return -(float)a; }
-    friend H operator-(H a) { return __hneg(a); }
-    friend H operator+(H a) { return a; }
-    friend bool __hisnan(H a) { return isnan((float)a); }
-    friend int __hisinf(H a) { return isinf((float)a) ? (a.bits >> 15 ? -1 : 1) : 0; }
+    friend SIM_INLINE H __hfma_sat(H a, H b, H c) { return __saturatef(__hfma(a, b, c)); }
+    friend SIM_INLINE H __hmin(H a, H b) { return fminf(a, b); }
+    friend SIM_INLINE H __hmax(H a, H b) { return fmaxf(a, b); }
+    friend SIM_INLINE H __habs(H a) { return fabsf(a); }
+    friend SIM_INLINE H __hneg(H a) { return -(float)a; }
+    friend SIM_INLINE H operator-(H a) { return __hneg(a); }
+    friend SIM_INLINE H operator+(H a) { return a; }
+    friend SIM_INLINE bool __hisnan(H a) { return isnan((float)a); }
+    friend SIM_INLINE int __hisinf(H a) { return isinf((float)a) ? (a.bits >> 15 ? -1 : 1) : 0; }
     friend SIM_INLINE H &operator++(H &a) { return a += H(1); }
     friend SIM_INLINE H &operator--(H &a) { return a -= H(1); }
     friend SIM_INLINE H operator++(H &a, int) {
@@ -90,7 +90,7 @@ template <class H2, class H> struct alignas(4) sim_float16x2 {
     SIM_INLINE sim_float16x2(H low, H high) : x(low), y(high) {}
 
 #define SIM_EACH(name, single)                                                                     \
-    friend H2 name(H2 a, H2 b) { return {single(a.x, b.x), single(a.y, b.y)}; }
+    friend SIM_INLINE H2 name(H2 a, H2 b) { return {single(a.x, b.x), single(a.y, b.y)}; }
 #define SIM_OPERATION(name, op)                                                                    \
     SIM_EACH(__h##name##2, __h##name)                                                              \
     SIM_EACH(__h##name##2_rn, __h##name)                                                           \
@@ -99,10 +99,12 @@ template <class H2, class H> struct alignas(4) sim_float16x2 {
     friend SIM_INLINE H2 &operator op##=(H2 &a, H2 b) { return a = a op b; }
 #define SIM_COMPARISON(name, op)                                                                   \
     SIM_EACH(__h##name##2, __h##name)                                                              \
-    friend bool __hb##name##2(H2 a, H2 b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); }   \
-    friend bool operator op(H2 a, H2 b) { return a.x op b.x && a.y op b.y; }
+    friend SIM_INLINE bool __hb##name##2(H2 a, H2 b) {                                             \
+        return __h##name(a.x, b.x) && __h##name(a.y, b.y);                                         \
+    }                                                                                              \
+    friend SIM_INLINE bool operator op(H2 a, H2 b) { return a.x op b.x && a.y op b.y; }
 #define SIM_FUNCTION(name, function)                                                               \
-    friend H2 h2##name(H2 a) { return {h##name(a.x), h##name(a.y)}; }
+    friend SIM_INLINE H2 h2##name(H2 a) { return {h##name(a.x), h##name(a.y)}; }
     SIM_FLOAT16_OPERATIONS(SIM_OPERATION)
     SIM_FLOAT16_COMPARISONS(SIM_COMPARISON)
     SIM_FLOAT16_FUNCTIONS(SIM_FUNCTION)
@@ -114,13 +116,15 @@ template <class H2, class H> struct alignas(4) sim_float16x2 {
 #undef SIM_COMPARISON
 #undef SIM_FUNCTION
 
-    friend H2 __hfma2(H2 a, H2 b, H2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
-    friend H2 __habs2(H2 a) { return {__habs(a.x), __habs(a.y)}; }
-    friend H2 __hneg2(H2 a) { return {-a.x, -a.y}; }
-    friend H2 operator-(H2 a) { return __hneg2(a); }
-    friend H2 __lowhigh2highlow(H2 a) { return {a.y, a.x}; }
-    friend float __low2float(H2 a) { return a.x; }
-    friend float __high2float(H2 a) { return a.y; }
+    friend SIM_INLINE H2 __hfma2(H2 a, H2 b, H2 c) {
+        return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
+    }
+    friend SIM_INLINE H2 __habs2(H2 a) { return {__habs(a.x), __habs(a.y)}; }
+    friend SIM_INLINE H2 __hneg2(H2 a) { return {-a.x, -a.y}; }
+    friend SIM_INLINE H2 operator-(H2 a) { return __hneg2(a); }
+    friend SIM_INLINE H2 __lowhigh2highlow(H2 a) { return {a.y, a.x}; }
+    friend SIM_INLINE float __low2float(H2 a) { return a.x; }
+    friend SIM_INLINE float __high2float(H2 a) { return a.y; }
 };
 
 #ifdef __SIM_REWRITTEN__  // a plain C++ file has no shuffles or atomics
