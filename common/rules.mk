@@ -15,7 +15,6 @@ quote = '$(subst ','\'',$1)'
 source = $(firstword $(wildcard $1.c $1.cu $1/main.c $1/main.cu))
 probe = $(shell CC='$(CC)' CXX='$(CXX)' NVCC='$(NVCC)' PYTHON='$(PYTHON)' \
                 THRUST_DIR='$(THRUST_DIR)' sh $(ROOT)/scripts/probe $1)
-LESSONS := $(foreach name,$(LESSONS),$(if $(call source,$(name)),$(name)))
 
 # Each configuration has a folder of its own, so switching back costs nothing.
 CONFIG := $(CC) $(CXX) $(NVCC) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) $(WERROR)

@@ -7,8 +7,38 @@ LESSONS := device_query vector_add indexing errors unified_memory barrier atomic
            blas fft sparse image_filter \
            fractal fluid molecules raytrace opengl
 
+COUNTED := vector_add barrier divergence halton coalescing transpose memory_spaces roofline \
+           reduce scan compact histogram softmax row_sort matmul sparse image_filter
+
 vector_add_USES := openmp
-COUNTED := vector_add
--include $(wildcard part-*.mk)
+transpose_USES := ptx
+reduce_USES := cub
+scan_USES := cub
+histogram_USES := cub
+row_sort_USES := cub
+matmul_USES := ptx cublas openblas
+tensor_cores_USES := ptx cublas
+streams_USES := graphs
+heterogeneous_USES := openmp
+blas_USES := cublas curand
+fft_USES := cufft fftw openmp
+sparse_USES := cusparse
+image_filter_USES := npp png
+fractal_USES := openmp native png
+fluid_USES := openmp native png
+molecules_USES := openmp native png opencl
+raytrace_USES := openmp native png
+opengl_USES := egl png
+
+dynamic_parallelism_NVCCFLAGS := -rdc=true
+dynamic_parallelism_SANITIZERS := memcheck  # the other tools cannot follow a launch from a kernel
+
+# These let the host's compiler put comparisons and square roots in vector lanes. A loop that
+# clang still cannot vectorise is no fault.
+IN_LANES := -Xcompiler -fno-trapping-math -Xcompiler -fno-math-errno -Xcompiler -Wno-pass-failed
+fractal_FLAGS := $(IN_LANES)
+fluid_FLAGS := $(IN_LANES)
+molecules_FLAGS := $(IN_LANES)
+raytrace_FLAGS := $(IN_LANES)
 
 include $(ROOT)/common/rules.mk

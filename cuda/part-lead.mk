@@ -1,3 +1,0 @@
-matmul_USES := ptx cublas openblas
-tensor_cores_USES := ptx cublas
-COUNTED += matmul
