@@ -112,8 +112,9 @@ def parallel(attempt: Attempt) -> str:
     if broken := screen.broken_rule(part, attempt.files):
         raise Failed(broken)
     if part.parallel_case:
-        case = part.parallel_case(attempt.variant, attempt.rng("parallel"))
-        (_enough_lanes if part.kind == "cuda" else _work_is_shared)(attempt, case)
+        cases = part.parallel_case(attempt.variant, attempt.rng("parallel"))
+        for case in [cases] if isinstance(cases, Case) else cases:
+            (_enough_lanes if part.kind == "cuda" else _work_is_shared)(attempt, case)
     return ""
 
 
@@ -149,6 +150,9 @@ def _enough_lanes(attempt: Attempt, case: Case) -> None:
     lanes = facts.get("global_lanes", 0) / max(1, facts.get("global_requests", 1))
     if lanes < LEAST_LANES:
         raise Failed(f"Serial: on average {lanes:.1f} of a warp's 32 threads touch global memory.")
+    busy = facts.get("lane_steps", 0) / max(1, facts.get("warp_steps", 1))
+    if busy < attempt.part.least_busy:
+        raise Failed(f"Serial: on average {busy:.1f} of a warp's 32 threads are at work.")
 
 
 def _counts(attempt: Attempt, case: Case) -> dict[str, float]:

@@ -67,15 +67,17 @@ class Part:
     marks: Mapping[str, float]
     cases: Callable[[Variant, Random], Sequence[Case]]  # the smallest first
     race_cases: Callable[[Variant, Random], Sequence[Case]] | None = None
-    parallel_case: Callable[[Variant, Random], Case] | None = None
+    parallel_case: Callable[[Variant, Random], Case | Sequence[Case]] | None = None
     counted_case: Callable[[Variant, Random], Case] | None = None
     timed_case: Callable[[Variant, Random], Case] | None = None
     rules: Sequence[Rule] = ()
+    banned: Mapping[str, str] = field(default_factory=dict)  # patterns for names, and why not
     race_forfeits: bool = False  # a race costs all of the part's marks
     on_host: Sequence[str] = ()  # arrays that stay in host memory
     precompiled: Sequence[str] = ()  # headers to include first, and compile only once
     advice: Mapping[str, str] = field(default_factory=dict)  # for "crash" and "timeout"
     least_threads: int = 64  # in one launch, for a CUDA answer to be parallel
+    least_busy: float = 0  # of a warp's 32 threads, on average, likewise
     seconds: float = 10  # processor time for all the cases of one check
     within: float = 1.5  # full speed marks up to this many times the worked solution's time
 

@@ -77,16 +77,17 @@ def objection(part: Part, files: Mapping[str, str], given: Collection[str]) -> s
                 r"\?\?/", line
             ):
                 return f"{name}:{number}: `{odd[0]}` is not allowed: {CHECKER}."
-            for pattern, reason in BANNED.items():
+            for pattern, reason in {**BANNED, **part.banned}.items():
                 if found := re.search(rf"\b(?:{pattern})\b", code):
                     return f"{name}:{number}: `{found[0]}` is not allowed: {reason}."
     return ""
 
 
 def broken_rule(part: Part, files: Mapping[str, str]) -> str:
-    """The message of the first of the part's own rules that its main file breaks."""
-    code = "\n".join(_without_strings(line) for _, line in lines_of(files[part.files[0]]))
+    """The message of the first rule broken. What is required must be in the part's first file."""
     for rule in part.rules:
+        names = part.files[:1] if rule.required else part.files
+        code = "\n".join(_without_strings(line) for n in names for _, line in lines_of(files[n]))
         if bool(re.search(rule.pattern, code)) != rule.required:
             return rule.message
     return ""
