@@ -3,6 +3,8 @@ import os
 # Tests run side by side, and threads that spin while they wait would starve each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 os.environ.setdefault("OMP_NUM_THREADS", str(min(4, max(2, os.cpu_count() or 2))))
+# A GPU starts a process sooner if it need set up only one queue of work for it.
+os.environ.setdefault("CUDA_DEVICE_MAX_CONNECTIONS", "1")
 
 
 def pytest_unconfigure(config):
