@@ -24,7 +24,7 @@ BUILD := build/$(if $(CHECK),check,$(or $(GPU_ARCH),cpu))-$(CONFIG_SUM)
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 NVCC_WARNINGS := -Xcompiler -Wall,-Wextra $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
 GENCODE := -gencode arch=$(subst sm_,compute_,$(GPU_ARCH)),code=$(GPU_ARCH)
-NVCC_ARCH := $(if $(filter sm_%,$(GPU_ARCH)),$(GENCODE),-arch=$(GPU_ARCH))
+NVCC_ARCH = $(if $(filter sm_%,$(GPU_ARCH)),$(GENCODE),$(call probe,all-major))
 HOST_OPENMP := $(if $(CHECK),archer,openmp)
 
 # One command for each kind of lesson. $1 is the lesson's name.

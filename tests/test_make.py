@@ -1,6 +1,7 @@
 """The make rules, on a copy of the project in a path with a space."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -51,3 +52,14 @@ def test_a_bad_variable_is_named(make, setting):
 def test_without_thrust_or_a_network_a_lesson_is_skipped(make):
     output = make("-C", "thrust", "run-expand", "NVCC=no-nvcc", "PYTHON=false")
     assert "thrust/expand is skipped" in output and "THRUST_DIR" in output
+
+
+def test_a_login_node_builds_for_every_major_gpu_that_the_lessons_support(make):
+    """With a stand-in for the nvcc of CUDA 12, which also knows much older GPUs."""
+    nvcc = make.root / "thrust/nvcc"
+    nvcc.write_text("#!/bin/sh\nprintf 'sm_%s\\n' 50 70 75 80 86 90 120 100 121\n")
+    nvcc.chmod(0o755)
+    output = make("-C", "thrust", "expand", "BACKEND=gpu", "NVCC=./nvcc", "V=1")
+    assert "No GPU found" in output
+    codes = ["sm_75", "sm_80", "sm_90a", "sm_100", "sm_120", "compute_120"]
+    assert re.findall(r"code=(\w+)", output) == codes
