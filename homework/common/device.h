@@ -56,6 +56,8 @@ void hw_device_report(void) {
     hw_report("global_atomics", (double)counts.global_atomics);
     hw_report("shared_wavefronts", (double)counts.shared_wavefronts);
     hw_report("bank_conflicts", (double)counts.shared_conflicts);
+    hw_report("warp_steps", (double)counts.warp_steps);
+    hw_report("lane_steps", (double)counts.lane_steps);
     hw_report("barriers", (double)counts.barriers);
 #endif
 }
