@@ -69,7 +69,10 @@ static void got(void) {
     me->wanted.lock = NULL;
     me->taken++;
     new.weight = me->taken < FIRST_FEW ? 1 : me->taken % SAMPLE == 0 ? SAMPLE : 0;
-    if (new.weight) new.since = seconds(CLOCK_THREAD_CPUTIME_ID);
+    if (new.weight) {  // one reading's own cost is left out, or a short hold would seem long
+        double before = seconds(CLOCK_THREAD_CPUTIME_ID);
+        new.since = 2 * seconds(CLOCK_THREAD_CPUTIME_ID) - before;
+    }
     if (me->depth < MAX_HELD) me->held[me->depth++] = new;
 }
 
