@@ -3,7 +3,7 @@ void hw_call(void) {
 #if PART_FIRST && FIRST_MEDIANS
     medians(HW_INPUT(int32_t, "x"), hw_length("x"), hw_int("width"), HW_OUTPUT(int32_t, "y"));
 #elif PART_FIRST && FIRST_FLIGHTS
-    Flight all = flights(HW_INPUT(int32_t, "x"), hw_length("x"));
+    Flight all = flights(HW_INPUT(int32_t, "x"), hw_length("x"), hw_int("span"));
     hw_return_int("steps", all.steps);
     hw_return_int("highest", all.highest);
 #elif PART_FIRST

@@ -39,18 +39,20 @@ typedef struct {
     int64_t steps, highest;
 } Flight;
 
-// Halves an even number, and takes an odd one to 3 a + 1, until it is 1.
-static Flight fly(int64_t a) {
-    Flight flight = {0, a};
-    for (; a != 1; flight.steps++) {
-        a = a % 2 == 0 ? a / 2 : 3 * a + 1;
-        if (a > flight.highest) flight.highest = a;
+// The flights of `span` numbers, from `first` up.
+static Flight fly(int64_t first, int64_t span) {
+    Flight flight = {0, 1};
+    for (int64_t start = first; start < first + span; start++) {
+        for (int64_t a = start; a != 1; a = a % 2 == 0 ? a / 2 : 3 * a + 1) {
+            flight.steps++;
+            flight.highest = a > flight.highest ? a : flight.highest;
+        }
     }
     return flight;
 }
 
-// The steps of all n flights together, and the highest number that any of them reaches.
-Flight flights(const int32_t *x, int64_t n) {
+// The steps of all the flights together, and the highest number that any of them reaches.
+Flight flights(const int32_t *x, int64_t n, int64_t span) {
     int64_t steps = 0, highest = 0;
 #if STARTER
 #pragma omp parallel for reduction(+ : steps)
@@ -58,7 +60,7 @@ Flight flights(const int32_t *x, int64_t n) {
 #pragma omp parallel for reduction(+ : steps) reduction(max : highest)
 #endif
     for (int64_t i = 0; i < n; i++) {
-        Flight flight = fly(x[i]);
+        Flight flight = fly(x[i], span);
         steps += flight.steps;
         if (flight.highest > highest) highest = flight.highest;
     }

@@ -1,6 +1,6 @@
 """Four programs to repair. Each axis chooses one part's program.
 
-Students can read this file. So it says what each program computes, and nothing of its fault.
+Students can read this file. So it says what each program computes, and gives no repair.
 """
 
 from array import array
@@ -34,10 +34,10 @@ def flight(a: int) -> list[int]:
     return way
 
 
-def flights(rng: Random, n: int) -> Case:
-    x = repeated(rng.choices(range(2, 50 * n), k=PERIOD), n)
-    x[rng.randrange(n)] = rng.choice((27, 31) if n < PERIOD else (113_383, 159_487))  # high flyers
-    ways = [(flight(a), times) for a, times in Counter(x).items()]
+def flights(rng: Random, n: int, span: int) -> Case:
+    x = repeated(rng.choices(range(1, 10 * n), k=5), n)
+    x[rng.randrange(n)] = rng.choice((27, 31) if n < 100 else (113_383, 159_487))  # high flyers
+    ways = [(flight(a + k), times) for a, times in Counter(x).items() for k in range(span)]
     steps = sum(times * (len(way) - 1) for way, times in ways)
     highest = max(max(way) for way, _ in ways)
     mistakes: dict[str, Values] = {
@@ -45,7 +45,9 @@ def flights(rng: Random, n: int) -> Case:
         "How are the threads' results put together, and with which operator?": {},
     }
     expected = {"steps": steps, "highest": highest}
-    return Case(f"n = {n:,}", {"x": x}, expected, mistakes=lambda: mistakes)
+    return Case(
+        f"n = {n:,}, span = {span}", {"x": x, "span": span}, expected, mistakes=lambda: mistakes
+    )
 
 
 def partners(rng: Random, n: int) -> Case:
@@ -151,17 +153,17 @@ class Program:
 PROGRAMS = {
     "medians": Program(
         medians,
-        right=[(1, 1), (3, 3), (9, 3), (300, 1), (1009, 1001), (4001, 51)],
+        right=[(1, 1), (3, 3), (9, 3), (300, 1), (401, 101), (4001, 51)],
         race_free=[(2003, 9)],
         parallel=(20_011, 151),
         example="x = [4, 9, 1, 7, 8] and a width of 3 give y = [4, 7, 7].",
     ),
     "flights": Program(
         flights,
-        right=[(1,), (2,), (11,), (5003,)],
-        race_free=[(11,), (2003,)],
-        parallel=(200_003,),
-        example="x = [3, 4] flies 3, 10, 5, 16, 8, 4, 2, 1 and 4, 2, 1: 9 steps, and 16 at most.",
+        right=[(1, 1), (2, 1), (11, 3), (5003, 10)],
+        race_free=[(11, 3), (2003, 2)],
+        parallel=(1009, 400),
+        example="x = [3], span 2, flies 3 10 5 16 8 4 2 1 and 4 2 1: steps = 9, highest = 16.",
     ),
     "partners": Program(
         partners,
@@ -188,7 +190,7 @@ PROGRAMS = {
         rings,
         right=[(1, 1, 1), (1, 4, 0), (1, 4, 1), (3, 33, 2), (2, 100, 25), (2, 1024, 5)],
         race_free=[(2, 5, 2), (2, 100, 3)],
-        parallel=(3, 256, 2),
+        parallel=(3, 256, 16),
         example="in one step, the ring [1, 0, 0, 2] becomes [4, 1, 6, 7].",
     ),
     "ranks": Program(
@@ -246,6 +248,8 @@ def part(name: str, kind: Kind, rules: Sequence[Rule] = ()) -> Part:
         parallel_case=parallel_case,
         rules=rules,
         race_forfeits=True,
+        least_threads=256,
+        least_busy=8,
         advice={"crash": "If you have added `private`: such a copy starts with no value."},
     )
 
