@@ -2,8 +2,7 @@
 //
 // An FFT library first makes a plan: it picks kernels for the size, and builds tables. That costs
 // far more than a transform. And one small transform cannot fill a GPU, so a loop of them spends
-// its time on launches. FFTW, on the CPU, has plans too. Our own kernel shows what they all
-// compute.
+// its time on launches. FFTW, on the CPU, has plans too. Our own kernel shows what they compute.
 //
 // Expect: reusing the plan gains a large factor, and batching gains another. Transfers undo much.
 // Try:    --n 4093, a prime, and --n 2^22 --batch 1. When does batching stop mattering?

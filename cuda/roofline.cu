@@ -79,7 +79,8 @@ template <class T, int STEPS = 1> static void sweep(const char *name, job j) {
     if (STEPS == 1) array_fill((T *)j.d_in, j.packs * pack<T>::size, input);
     lab_param("flops_per_byte", (double)STEPS / sizeof(T));  // 2 STEPS over one read and one write
     measure<T, STEPS>(j);
-    if constexpr (STEPS < 1024) sweep < T, STEPS<16 ? 4 * STEPS : 2 * STEPS>(name, j);
+    constexpr int NEXT = STEPS < 16 ? 4 * STEPS : 2 * STEPS;
+    if constexpr (NEXT <= 1024) sweep<T, NEXT>(name, j);
 }
 
 // The roof itself: so much arithmetic that the memory does not matter.

@@ -115,8 +115,7 @@ __host__ __device__ static inline double exact(int64_t i, int64_t cols) {
 }
 
 static void check(float *y, int64_t n, int64_t cols) {
-    // Roundings of 2^-24: cols / BLOCK in a thread's sum, 12 in the block's, 4 in each expf, 2
-    // more.
+    // Roundings: cols / BLOCK in a thread's sum, 12 in the block's, 4 in each expf, and 2 more.
     double relative = ((double)cols / BLOCK + 23) * 0x1p-24;
     lab_equal("wrong", device_count_far<exact>(y, n, relative, cols), 0);
     if (n > 0) lab_near("first", device_read(y), exact(0, cols), relative * exact(0, cols));

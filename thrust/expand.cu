@@ -32,8 +32,7 @@ static Vector expand(const Vector &values, const Vector &counts, bool narrate) {
     thrust::exclusive_scan(counts.begin(), counts.end(), starts.begin());
     if (narrate) show("starts", starts);
 
-    // Each input writes its own index there. The counts are the stencil: an empty run writes
-    // nothing.
+    // Each input writes its own index there. The counts are the stencil: empty runs write nothing.
     Vector source(starts.back() + counts.back(), 0);
     thrust::counting_iterator<int64_t> first(0), last((int64_t)counts.size());
     thrust::scatter_if(first, last, starts.begin(), counts.begin(), source.begin());

@@ -19,8 +19,8 @@ struct Cell {
 
 __host__ __device__ inline Cell cell_at(Grid grid, int x, int y) {
     int w = grid.width, i = y * w + x;
-    return {
-        x, y, i, i - (x > 0), i + (x < w - 1), y > 0 ? i - w : i, y < grid.height - 1 ? i + w : i};
+    int down = y > 0 ? i - w : i, up = y < grid.height - 1 ? i + w : i;
+    return {x, y, i, i - (x > 0), i + (x < w - 1), down, up};
 }
 
 template <auto rule, Cells cells, typename... Arguments>

@@ -3,8 +3,7 @@
 // Removes: the wait for memory.
 // Remains: bank conflicts. The 32 lanes of a warp hit 32 random bins, which lie in 32 banks. The
 //          fullest bank gets three or four of them, and serves them one after another. (Recent
-//          GPUs serve lanes with the very same bin together, so here skewed input is the easy
-//          case.)
+//          GPUs serve lanes with the very same bin together, so here skewed input is easier.)
 #pragma once
 #include "block_copies.h"
 

@@ -37,8 +37,8 @@ static void forces_on_cpu(const Atom<float> *atoms, Force<float> *forces, int n)
     enum { LANES = 16 };
 #pragma omp parallel for schedule(dynamic)
     for (int first = 0; first < n; first += LANES) {
-        float ax[LANES], ay[LANES], az[LANES], q[LANES], x[LANES] = {}, y[LANES] = {},
-                                                         z[LANES] = {};
+        float ax[LANES], ay[LANES], az[LANES], q[LANES];
+        float x[LANES] = {}, y[LANES] = {}, z[LANES] = {};
         for (int i = 0; i < LANES; i++) {
             Atom<float> me = atoms[first + i < n ? first + i : 0];
             ax[i] = me.x, ay[i] = me.y, az[i] = me.z, q[i] = me.charge;

@@ -17,8 +17,7 @@ __device__ inline unsigned address(const void *shared) {
 }
 
 // A barrier in shared memory that counts arrivals and bytes. When both counts are complete its
-// phase flips and it starts again. Arriving and waiting are separate, and neither implies the
-// other.
+// phase flips and it starts again. Arriving and waiting are separate: neither implies the other.
 struct Barrier {
     uint64_t state;
 

@@ -13,8 +13,7 @@ namespace ampere {
 constexpr int STAGES = 3;
 
 // A tile in chunks of eight halves. `ldmatrix` reads the same chunk of eight rows, which would all
-// lie in the same four banks. The swizzle moves chunk c of row r to c ^ (r % 8), so they all
-// differ.
+// lie in the same four banks. The swizzle moves chunk c of row r to c ^ (r % 8), which parts them.
 template <int ROWS, int CHUNKS> struct Tile {
     uint4 chunk[ROWS][CHUNKS];
 
