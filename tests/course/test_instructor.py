@@ -118,6 +118,20 @@ def test_a_failed_job_gives_no_score_and_is_tried_again(folder):
     assert grade(folder, source, "--launcher", launcher)[1]["sa"] == ("graded", "10")
 
 
+def test_each_week_has_its_own_parts_and_grades_but_the_same_variants(folder):
+    course("assign", folder, "potential", "--parts", "omp_nested")
+    write_tree(folder, {"potential/grades.csv": "the first week's"})
+    assert "--as NAME" in course("assign", folder, "potential", "--parts", "omp_flat", status=2)
+    course("assign", folder, "potential", "--parts", "omp_flat", "--as", "week3")
+
+    (folder / "late.csv").write_text("login\nse\n")
+    course("init", folder, "--roster", folder / "late.csv")
+    for name, file in (("potential", "omp_nested.c"), ("week3", "omp_flat.c")):
+        course("assign", folder, name)
+        assert [n for n in solution_of(folder, "se", name) if n.endswith(".c")] == [file]
+    assert variants(folder, "week3") == variants(folder, "potential")
+
+
 def test_gradebook_is_filled_in(folder):
     book = folder / "export.csv"
     book.write_text("Student,ID,SIS Login ID,Total (7)\nPoints Possible,,,50\nA,1001,sa,\n")
@@ -146,6 +160,8 @@ def test_slips_are_refused_and_change_nothing(folder, tmp_path):
         (["assign", folder, "reduse"], "neither one of the assignments"),
         (["assign", folder, "potential", "--parts", "omp"], "the parts are omp_nested"),
         (["assign", folder, faulty], "total.c:1: TERM_PLANE is no axis value"),
+        (["assign", folder, "reduce", "--as", "../up"], "name is one word"),
+        (["assign", folder, "reduce", "--as", "total"], "is taken by the assignment total"),
         (["assign", tmp_path, "reduce"], "is not a course"),
         (["solve", folder, "total", "nobody", work], "nobody in the roster"),
         (["solve", folder, "total", "sa", work], "holds someone's work"),

@@ -36,7 +36,7 @@ def init(args: Namespace) -> None:
 def assign(args: Namespace) -> None:
     course = Course.open(args.course)
     parts = args.parts and [name.strip() for name in args.parts.split(",")]
-    assigned = course.assign(args.assignment, parts, args.fast)
+    assigned = course.assign(args.assignment, args.name, parts, args.fast)
     variants = course.variants_by_key(assigned)
     files = handout.contents(
         assigned.source, assigned.parts, assigned.fast, variants, course.secret
@@ -137,6 +137,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("assign", assign, "deal variants and make the handout", *both).add_argument
     add("--parts", metavar="PART,PART", help="the parts to assign (all, or as last time)")
+    add("--as", dest="name", default="", help="its name in the course, if not its own")
     add("--fast", action=argparse.BooleanOptionalAction, help="whether speed earns marks")
 
     command("solve", solve, "write one student's worked solution", *both, "student", "dir")

@@ -98,14 +98,25 @@ class Course:
         parts = source.assignment.select(stored["parts"])
         return Assigned(folder, stored["origin"], source, parts, stored["fast"], stored["variants"])
 
-    def assign(self, assignment: str, parts: Sequence[str] | None, fast: bool | None) -> Assigned:
+    def assign(
+        self, assignment: str, name: str, parts: Sequence[str] | None, fast: bool | None
+    ) -> Assigned:
         """What is not given stays as it was the last time."""
-        source = Source(self._origin(assignment))
+        source = self._source(assignment, name)
         folder = self.folder / source.name
         record = folder / "assigned.json"
         before = read_json(record) if record.exists() else {}
+        holder = name_of(Path(before.get("origin", source.folder)))
+        if name and holder != name_of(source.folder):
+            raise CourseError(f"the name '{name}' is taken by the assignment {holder}")
         every_part = [part.name for part in source.assignment.parts]
         chosen = source.assignment.select(parts or before.get("parts", every_part))
+        names = [part.name for part in chosen]
+        if names != before.get("parts", names) and (folder / "grades.csv").exists():
+            raise CourseError(
+                f"{folder / 'grades.csv'} holds the grades for {', '.join(before['parts'])}. Give "
+                "other parts a name of their own with `--as NAME`, or move that file away"
+            )
         fast = before.get("fast", source.assignment.fast) if fast is None else fast
         variants = self._deal(source, before.get("variants", {}))
         for variant in source.assignment.variants():  # finds any slip before a file is changed
@@ -113,16 +124,17 @@ class Course:
 
         for name, text in source.texts.items():
             write_text(folder / "assignment" / name, text)
-        settings = {"parts": [part.name for part in chosen], "fast": fast, "variants": variants}
+        settings = {"parts": names, "fast": fast, "variants": variants}
         write_json(record, {"origin": str(source.folder), **settings})
         return Assigned(folder, str(source.folder), source, chosen, fast, variants)
 
-    def _origin(self, assignment: str) -> Path:
+    def _source(self, assignment: str, name: str) -> Source:
         record = self.folder / assignment / "assigned.json"
         if "/" in assignment or not record.exists():
-            return locate(assignment)
+            return Source(locate(assignment), name)
         origin = Path(read_json(record).get("origin", ""))
-        return origin if (origin / "rubric.py").exists() else record.parent / "assignment"
+        origin = origin if (origin / "rubric.py").exists() else record.parent / "assignment"
+        return Source(origin, name or assignment)
 
     def _deal(self, source: Source, dealt: dict[str, str]) -> dict[str, str]:
         """Gives each newcomer the variant that fewest have, and moves nobody."""
@@ -132,8 +144,10 @@ class Course:
                 f"students already have the variant {min(lost)}, which {source.folder} no longer "
                 "offers: assign the changed assignment under a new name"
             )
-        # Going round one shuffled order keeps neighbours in the roster apart.
-        order = sorted(variants, key=lambda variant: self.derive("deal", source.name, variant))
+        # Going round one shuffled order keeps neighbours in the roster apart. The order is the
+        # same under any name, so that a student keeps their variant from one part to the next.
+        problem = name_of(source.folder)
+        order = sorted(variants, key=lambda variant: self.derive("deal", problem, variant))
         dealt, counts = dict(dealt), Counter(dealt.values())
         for student in self.students:
             if student.key not in dealt:

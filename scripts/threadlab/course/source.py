@@ -43,8 +43,8 @@ def name_of(folder: Path) -> str:
 
 
 class Source:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.name = folder, name_of(folder)
+    def __init__(self, folder: Path, name: str = "") -> None:
+        self.folder, self.name = folder, name or name_of(folder)
         if not re.fullmatch(r"\w[\w-]*", self.name):
             raise CourseError(f"an assignment's name is one word, and '{self.name}' is not")
         try:
