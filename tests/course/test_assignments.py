@@ -54,6 +54,16 @@ def with_kept_cases(part):
     return replace(part, cases=lambda variant, _: cases_of(part.cases, tuple(variant.items())))
 
 
+def smaller_cases(part):
+    """To fail one of these is to earn nothing, and the largest cases take most of the time."""
+
+    def cases(variant, rng):
+        ordinary = [case for case in part.cases(variant, rng) if not case.edge]
+        return ordinary[: (2 * len(ordinary) + 2) // 3]
+
+    return replace(part, cases=cases)
+
+
 def only_right(part):
     return replace(part, marks={"right": 1}, race_cases=None)
 
@@ -124,7 +134,8 @@ def test_solution_alone_passes(name, part, variant):
     assert not any("does not compile" in mark.message for mark in marks)
 
     for other in neighbours(assignment, variant) if assignment.outputs_differ else ():
-        assert judge(source, only_right(part), other, solution)["right"].score == 0, other
+        tries = (only_right(smaller_cases(part)), only_right(part))
+        assert any(judge(source, p, other, solution)["right"].score == 0 for p in tries), other
 
 
 @pytest.mark.full
