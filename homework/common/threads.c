@@ -156,7 +156,7 @@ static void report_deadlock(void) {
 }
 
 // Threads that wait use no processor time, as the grader sets OMP_WAIT_POLICY=passive. LLVM's
-// runtime spins on a lock all the same, so there a deadlock shows as a ring of waiting threads.
+// runtime may spin on a lock all the same, and then a deadlock shows as a ring of waiting threads.
 static bool waiting_in_a_ring(void) {
     for (const thread_state *start = states; start < states + MAX_THREADS; start++) {
         const thread_state *at = start;

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ RUN_ENV = {
     "OMP_STACKSIZE": "2M",
     "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:atexit_sleep_ms=0:halt_on_error=1",
 }
+if sys.platform == "linux":  # or LLVM's runtime spins on a lock, and the waiting counts as work
+    RUN_ENV["KMP_LOCK_KIND"] = "futex"
 
 
 class CompileError(Exception):
