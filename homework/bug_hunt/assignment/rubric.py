@@ -13,6 +13,8 @@ from threadlab.course.rubric import Assignment, Case, Kind, Part, Rule, Values, 
 
 Size = tuple[int, ...]
 PERIOD = 211  # a long input repeats itself, so that its answer is quick to work out here
+POISON = 0xA5A5A5A5 - 2**32  # what an output holds until it is written
+PRIVATE = "If you have added `private`: such a copy starts with no value."
 
 
 def repeated(values: Sequence[int], n: int) -> "array[int]":
@@ -24,7 +26,10 @@ def medians(rng: Random, n: int, width: int) -> Case:
     windows = n - width + 1
     y = [sorted(x[i : i + width])[width // 2] for i in range(min(windows, PERIOD))]
     name = f"n = {n:,}, width = {width}"
-    return Case(name, {"x": x, "width": width}, {"y": repeated(y, windows)})
+    unset: dict[str, Values] = {
+        f"Nothing was written. {PRIVATE}": {"y": repeated([POISON], windows)}
+    }
+    return Case(name, {"x": x, "width": width}, {"y": repeated(y, windows)}, mistakes=lambda: unset)
 
 
 def flight(a: int) -> list[int]:
@@ -155,7 +160,7 @@ PROGRAMS = {
         medians,
         right=[(1, 1), (3, 3), (9, 3), (300, 1), (401, 101), (4001, 51)],
         race_free=[(2003, 9)],
-        parallel=(20_011, 151),
+        parallel=(1801, 701),
         example="x = [4, 9, 1, 7, 8] and a width of 3 give y = [4, 7, 7].",
     ),
     "flights": Program(
@@ -250,7 +255,7 @@ def part(name: str, kind: Kind, rules: Sequence[Rule] = ()) -> Part:
         race_forfeits=True,
         least_threads=256,
         least_busy=8,
-        advice={"crash": "If you have added `private`: such a copy starts with no value."},
+        advice={"crash": PRIVATE},
     )
 
 
