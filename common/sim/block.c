@@ -5,20 +5,19 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "engine.h"
-#include "watch.h"
+#include "turns.h"
 
-// How long a thread, a warp and a block may seem to spin before they let another run.
-enum { PATIENCE = 256, FRUITLESS = 32, WARP_ROUNDS = 4, BLOCK_ROUNDS = 8 };
+// How long a warp and a block may seem to spin before they let another run.
+enum { WARP_ROUNDS = 4, BLOCK_ROUNDS = 8 };
 
 _Thread_local uint3 threadIdx, blockIdx;
 _Thread_local dim3 blockDim, gridDim;
 _Thread_local sim_block *sim_this_block;
 _Thread_local sim_thread *sim_this_thread;
+_Thread_local int sim_impatience;
 
 static _Thread_local void *worker;  // its context, while a thread runs
 static _Thread_local void *ended;   // a context that nobody resumes
-static _Thread_local int impatience;
 
 bool sim_in_kernel(void) { return sim_this_block != NULL; }
 
@@ -46,15 +45,11 @@ static void track(sim_block *block, int first) {
     block->tracked = true;
 }
 
-static __attribute__((noinline)) sim_thread *track_from_here(void) {
+sim_thread *sim_track_from_here(void) {
     if (!sim_this_block) sim_fatal("the host called a function that only a kernel may call");
     int id = (int)(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));
     track(sim_this_block, id);
     return sim_this_thread = &sim_this_block->threads[id];
-}
-
-static sim_thread *this_thread(void) {
-    return sim_this_thread ? sim_this_thread : track_from_here();
 }
 
 // Lanes that wait for each other in different places would wait for ever.
@@ -118,16 +113,6 @@ static sim_thread *after_round(sim_block *block, sim_warp *warp) {
     return block->ready_warps || wake_warps(block) ? first_ready(block) : NULL;
 }
 
-static inline sim_thread *next_in_warp(sim_thread *me) {
-    uint32_t later = me->warp->ready & -me->bit & ~me->bit;
-    return later ? me + (sim_first(later) - sim_first(me->bit)) : NULL;
-}
-
-static inline void become(sim_thread *thread) {
-    sim_this_thread = thread;
-    threadIdx = thread->index;
-}
-
 static sim_thread *choose_next(sim_thread *me) {
     if (sim_watching) watch_thread_pauses();
     sim_thread *next = next_in_warp(me);
@@ -150,20 +135,11 @@ static uint64_t switch_to(sim_thread *next, void **save) {
     return sim_switch(save, next->context, next->value);
 }
 
-static __attribute__((noinline)) uint64_t hand_over_slowly(sim_thread *me) {
+uint64_t sim_hand_over_slowly(sim_thread *me) {
     sim_thread *next = choose_next(me);
     if (next != me) return switch_to(next, &me->context);
     if (sim_watching) watch_thread_resumes();
     return me->value;
-}
-
-// Every call on the way to sim_switch is a tail call, so it jumps straight back into the kernel.
-static inline uint64_t hand_over(sim_thread *me) {
-    sim_thread *next = next_in_warp(me);
-    if (!next || !next->context || sim_watching) return hand_over_slowly(me);
-    become(next);
-    __builtin_prefetch(next[1].context);  // most likely, that one's turn comes after
-    return sim_switch(&me->context, next->context, next->value);
 }
 
 static sim_thread *retire(sim_thread *me) {
@@ -181,7 +157,7 @@ static bool run_untracked(sim_block *block, sim_closure body) {
             threadIdx.z = z;
             for (unsigned x = 0; x < shape.x; x++) {
                 threadIdx.x = x;
-                impatience = 0;
+                sim_impatience = 0;
                 body.run(body.data);
                 if (block->tracked) return false;
             }
@@ -199,7 +175,7 @@ static void run_threads(uint64_t stack) {
     if (!block->tracked && !run_untracked(block, body)) next = retire(sim_this_thread);
     for (; next && !next->context; next = retire(next)) {
         become(next);
-        impatience = 0;
+        sim_impatience = 0;
         if (sim_watching) watch_thread_starts((sim_stack *)(uintptr_t)stack);
         body.run(body.data);
     }
@@ -235,76 +211,4 @@ void sim_end_block(void) {
     sim_this_block->state = SIM_DONE;
     switch_to(NULL, &ended);
     __builtin_unreachable();
-}
-
-static __attribute__((noinline)) void barrier_slowly(const void *caller) {
-    sim_thread *me = this_thread();
-    if (sim_watching) watch_thread_waits(caller);
-    me->warp->ready &= ~me->bit;
-    hand_over(me);
-}
-
-void sim_barrier(void) {
-    sim_thread *me = sim_this_thread;
-    if (!me || sim_watching) {
-        barrier_slowly(__builtin_return_address(0));
-    } else {
-        me->warp->ready &= ~me->bit;
-        hand_over(me);
-    }
-}
-
-sim_votes sim_barrier_vote(int predicate) {
-    this_thread();
-    *(predicate ? &sim_this_block->votes.yes : &sim_this_block->votes.no) += 1;
-    barrier_slowly(__builtin_return_address(0));
-    return sim_this_block->last_votes;
-}
-
-bool sim_grid_is_cooperative(void) { return sim_this_block && sim_this_block->grid->cooperative; }
-
-void sim_grid_sync(void) {
-    this_thread();
-    if (!sim_grid_is_cooperative()) {
-        if (sim_checking)
-            watch_lone_grid_barrier(__builtin_return_address(0));
-        else
-            fputs("CUDA simulator: a grid barrier needs cudaLaunchCooperativeKernel\n", stderr);
-        sim_trap();
-    }
-    sim_this_block->wants_grid_barrier = true;
-    barrier_slowly(__builtin_return_address(0));
-}
-
-uint64_t sim_warp_meet(sim_warp_operation operation, unsigned mask, uint64_t value, int argument) {
-    sim_thread *me = this_thread();
-    me->operation = operation;
-    me->mask = mask;
-    me->value = value;
-    me->argument = argument;
-    me->warp->ready &= ~me->bit;
-    me->warp->meeting |= me->bit;
-    if (sim_watching) watch_thread_waits(__builtin_return_address(0));
-    return hand_over(me);
-}
-
-void sim_take_turns(void) { hand_over(this_thread()); }
-
-void sim_poll(void) {
-    if (!sim_this_block) return;
-    if (sim_watching) watch_thread_polls(__builtin_return_address(0));
-    sim_take_turns();
-}
-
-// An atomic that changes nothing is most likely a thread knocking at a lock.
-void sim_after_atomic(bool changed) {
-    impatience += changed ? 1 : FRUITLESS;
-    if (impatience < PATIENCE) return;
-    impatience = 0;
-    sim_poll();
-}
-
-void sim_fence(bool whole_device) {
-    if (sim_checking && sim_this_block) watch_fence(whole_device);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }

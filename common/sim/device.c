@@ -111,7 +111,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    struct cudaDeviceProp properties;
+    struct cudaDeviceProp properties = {0};
     cudaError_t error = cudaGetDeviceProperties(value ? &properties : NULL, device);
     if (error || !value) return error;
 #define ANSWER(name, number, property)                                                             \
@@ -199,6 +199,13 @@ cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference) {
 
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks) {
     return SIM_CALL(banks > cudaSharedMemBankSizeEightByte ? cudaErrorInvalidValue : cudaSuccess);
+}
+
+// Since Maxwell, banks are four bytes wide whatever was asked for.
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *banks) {
+    if (!banks) return sim_fail(cudaErrorInvalidValue);
+    *banks = cudaSharedMemBankSizeFourByte;
+    return cudaSuccess;
 }
 
 cudaError_t cudaProfilerStart(void) { return cudaSuccess; }

@@ -92,6 +92,7 @@ static inline sim_thread *sim_lanes(sim_block *block, const sim_warp *warp) {
 }
 static inline uint3 sim_position(uint64_t number, dim3 shape) {
     if (number < shape.x) return (uint3){number, 0, 0};
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a launch with an empty shape is refused
     return (uint3){number % shape.x, number / shape.x % shape.y, number / shape.x / shape.y};
 }
 
@@ -104,9 +105,11 @@ void sim_fail_grid(sim_grid *grid, cudaError_t error);
 
 // block.c
 void sim_run_block(sim_block *block);  // until it is done, or can only wait for other blocks
-void sim_take_turns(void);             // with the other lanes, and now and then other warps
 _Noreturn void sim_end_thread(void);
 _Noreturn void sim_end_block(void);
+
+// waiting.c
+void sim_take_turns(void);  // with the other lanes, and now and then other warps
 
 // warp.c
 void sim_settle(sim_block *block, sim_warp *warp);
@@ -120,6 +123,7 @@ void sim_restore_shared(sim_block *block);
 
 // fiber.c. sim_switch saves this context and resumes another, whose own call then returns `value`.
 // A new context starts in `entry`, with that value as its argument.
+enum { SIM_STACK_GAP = 8192 };  // unused bytes above a stack: so near, an address is a local's
 typedef struct sim_stack {
     char *bottom;
     size_t size;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "runtime.h"
+#include "watch.h"
 
 _Atomic cudaError_t sim_fault;
 static _Atomic cudaError_t sticky;
@@ -35,7 +36,9 @@ cudaError_t sim_leave(cudaError_t error) {
 }
 
 cudaError_t sim_fail(cudaError_t error) {
-    if (error != cudaSuccess && error != cudaErrorNotReady) last_error[sim_in_kernel()] = error;
+    if (error == cudaSuccess || error == cudaErrorNotReady) return error;
+    last_error[sim_in_kernel()] = error;
+    if (sim_checking && !sim_in_kernel() && !sticky) watch_call_fails(error, NULL, 0);
     return error;
 }
 
@@ -43,7 +46,10 @@ void sim_notice_fault(void) { sticky = sim_fault; }
 
 void sim_clear_errors(void) { sticky = sim_fault = last_error[0] = cudaSuccess; }
 
-cudaError_t cudaPeekAtLastError(void) { return sticky ? sticky : last_error[sim_in_kernel()]; }
+cudaError_t cudaPeekAtLastError(void) {
+    if (sim_checking && !sim_in_kernel()) watch_error_is_read();
+    return sticky ? sticky : last_error[sim_in_kernel()];
+}
 
 cudaError_t cudaGetLastError(void) {
     cudaError_t error = cudaPeekAtLastError();

@@ -23,7 +23,8 @@ static sim_stack *new_stack(void) {
     static atomic_uint made;
     unsigned number = made++;
     size_t page = page_bytes(), size = ((stack_bytes() / page + 2) | 1) * page;
-    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    size_t gap = (SIM_STACK_GAP + 2 * page - 1) / (2 * page) * (2 * page);
+    char *memory = mmap(NULL, size + gap, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (memory == MAP_FAILED) sim_fatal("no memory is left for the stacks of a kernel's threads");
     if (number < MOST_GUARDS) mprotect(memory, page, PROT_NONE);
     sim_stack *stack = (sim_stack *)(memory + size - 64 - number * 3 % 59 * 64);

@@ -66,6 +66,7 @@ static cudaError_t check(sim_grid *grid) {
 
 static cudaError_t submit(sim_grid *grid) {
     cudaError_t error = check(grid);
+    if (error && sim_checking && !sim_in_kernel()) watch_call_fails(error, grid->file, grid->line);
     if (error) return error;
     uint64_t threads = grid->block_count * grid->thread_count;
     sim_counts.launches++;

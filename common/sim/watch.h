@@ -12,6 +12,9 @@ void watch_region_freed(sim_region *region);  // the checker removes it some tim
 void watch_region_removed(sim_region *region);
 void watch_shared(char *start, size_t bytes, const char *name);  // dynamic if it has no name
 
+void watch_call_fails(cudaError_t error, const char *file, int line);  // a file for <<< >>> only
+void watch_error_is_read(void);
+
 void watch_work(const sim_work *work, const sim_frontier *follows);
 void watch_transfer(void *to, const void *from, size_t bytes);
 

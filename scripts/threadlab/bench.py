@@ -7,7 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from threadlab import lessons
+from threadlab import bench_sim, lessons
 from threadlab.lessons import Json, Lesson
 
 HEADINGS = ["Lesson", "Options", "Row", "Median", "Spread", "Rate", "Against", "Ratio", "Target"]
@@ -99,7 +99,7 @@ def markdown(lines: list[list[str]]) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
-    parser.add_argument("names", nargs="*", help="only lessons whose names start so: cuda/scan")
+    parser.add_argument("names", nargs="*", help="the start of a lesson's name (cuda/scan), or sim")
     parser.add_argument("--results", type=Path, default=Path("results"), help="where the JSON goes")
     parser.add_argument("--saved", action="store_true", help="run nothing: print from saved JSON")
     args = parser.parse_args()
@@ -108,7 +108,8 @@ def main() -> int:
         for lesson in lessons.every_lesson()
         if "bench" in lesson.data and lesson.id.startswith(tuple(args.names or [""]))
     ]
-    if not chosen:
+    simulator = args.results / "sim.json" if "sim" in (args.names or ["sim"]) else None
+    if not chosen and not simulator:
         parser.error(f"no lesson with a benchmark starts with {' or '.join(args.names)}")
 
     right = True
@@ -119,6 +120,9 @@ def main() -> int:
             print("Skipped, as only a real GPU can time them:", ", ".join(x.id for x in no_gpu))
         chosen = [lesson for lesson in chosen if lesson not in no_gpu]
         right = all([measure(lesson, args.results) for lesson in chosen])
+        if simulator:
+            print("  run   sim", file=sys.stderr)
+            bench_sim.save(simulator)
     benches = [
         (lesson, bench)
         for lesson in chosen
@@ -128,7 +132,9 @@ def main() -> int:
     if benches:
         print(markdown([line(lesson, bench, args.results) for lesson, bench in benches]))
         print("\nSpread is (slowest - fastest) / median. The targets are for an H100 or H200.")
-    elif args.saved:
+    if simulator and simulator.exists():
+        print(("\n" if benches else "") + bench_sim.table(simulator))
+    elif args.saved and not benches:
         parser.error(f"{args.results} holds no saved benchmark: run `make bench` first")
     return 0 if right else 1
 

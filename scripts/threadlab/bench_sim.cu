@@ -1,11 +1,11 @@
-// The simulator's benchmark: `bench_sim JOB N` prints the median seconds of five runs, and the
-// peak of its memory.
+// The simulator's benchmark: `bench_sim JOB N RUNS` prints the median run's seconds of processor
+// time, the same by the wall clock, and the peak of its memory.
 #include <algorithm>
 #include <chrono>
 #include <sys/resource.h>
 #include <vector>
 
-enum { TILE = 16, RUNS = 5 };
+enum { TILE = 16 };
 
 __global__ void add(const float *a, const float *b, float *c, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -50,28 +50,38 @@ static long peak_memory() {
     return kilobytes || getrusage(RUSAGE_SELF, &usage) ? kilobytes : usage.ru_maxrss;
 }
 
+static double median(std::vector<double> values) {
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
+}
+
 int main(int argc, char **argv) {
-    if (argc != 3) return 2;
+    if (argc != 4) return 2;
     bool adds = strcmp(argv[1], "add") == 0, loops = strcmp(argv[1], "loop") == 0;
-    int n = atoi(argv[2]), count = adds ? n : n * n;
+    int n = atoi(argv[2]), runs = atoi(argv[3]), count = adds ? n : n * n;
     float *a = filled(count, 7), *b = filled(count, 11), *c = filled(count, 1);
 
-    std::vector<double> seconds;
-    for (int run = 0; run < RUNS; run++) {
+    std::vector<double> processor, wall;
+    for (int run = 0; run < runs; run++) {
+        clock_t ticks = clock();
         auto start = std::chrono::steady_clock::now();
-        if (adds) add<<<(n + 255) / 256, 256>>>(a, b, c, n);
-        else if (loops) triple_loop(a, b, c, n);
-        else tiled<<<dim3(n / TILE, n / TILE), dim3(TILE, TILE)>>>(a, b, c, n);
+        if (adds)
+            add<<<(n + 255) / 256, 256>>>(a, b, c, n);
+        else if (loops)
+            triple_loop(a, b, c, n);
+        else
+            tiled<<<dim3(n / TILE, n / TILE), dim3(TILE, TILE)>>>(a, b, c, n);
         if (cudaDeviceSynchronize()) return 1;
         std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        seconds.push_back(taken.count());
+        wall.push_back(taken.count());
+        processor.push_back((double)(clock() - ticks) / CLOCKS_PER_SEC);
     }
 
     for (int i = 0; i < count; i += 997) {
         int expected = adds ? i % 7 + i % 11 : 0;
-        for (int k = 0; !adds && k < n; k++) expected += (i / n * n + k) % 7 * ((k * n + i % n) % 11);
+        for (int k = 0; !adds && k < n; k++)
+            expected += (i / n * n + k) % 7 * ((k * n + i % n) % 11);
         if (c[i] != (float)expected) return 1;
     }
-    std::sort(seconds.begin(), seconds.end());
-    printf("%.9f %ld\n", seconds[RUNS / 2], peak_memory());
+    printf("%.9f %.9f %ld\n", median(processor), median(wall), peak_memory());
 }

@@ -1,11 +1,11 @@
 """The simulator's speed, and what its checker costs, beside their targets."""
 
+import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,75 +14,81 @@ SOURCES = [Path(__file__).with_suffix(suffix) for suffix in (".cu", ".c")]
 
 
 class Cost(NamedTuple):
-    seconds: float
-    memory: int  # the peak, in the system's own unit
+    seconds: float  # of processor time
+    wall: float
+    memory: float  # the peak, in the system's own unit
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    unit: str
+    at_most: float | None
+    detail: str = ""
 
 
 def build(program: Path, *words: str | Path) -> float:
-    """Returns how long it took."""
-    start = time.perf_counter()
+    """Returns the processor time that it took."""
+    start = sum(os.times()[:4])
     simcc = ["sh", str(ROOT / "scripts" / "simcc")]
     subprocess.run([*simcc, *map(str, words), "-o", str(program)], check=True)
-    return time.perf_counter() - start
+    return sum(os.times()[:4]) - start
 
 
-def measure(program: Path, job: str, n: int, cores: int = 1) -> Cost:
-    env = {**os.environ, "SIM_THREADS": str(cores)}
-    done = subprocess.run([str(program), job, str(n)], env=env, capture_output=True, text=True)
+def run(program: Path, job: str, n: int, runs: int = 7, cores: int = 1) -> Cost:
+    command, env = [str(program), job, str(n), str(runs)], {**os.environ, "SIM_THREADS": str(cores)}
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"the simulator's benchmark `{job} {n}` failed\n{done.stderr}")
-    seconds, memory = done.stdout.split()
-    return Cost(float(seconds), int(memory))
+    return Cost(*map(float, done.stdout.split()))
 
 
-def row(what: str, figure: float, unit: str, at_most: float | None, detail: str = "") -> str:
-    target = f"{at_most:g}{' missed' if figure > at_most else ''}" if at_most else ""
-    return f"| {what} | {figure:.3g} {unit} | {target} | {detail} |"
+def ratio(what: str, unit: str, at_most: float | None, first: float, second: float) -> Figure:
+    detail = f"{first * 1e3:,.0f} ms against {second * 1e3:,.0f} ms"
+    return Figure(what, first / second, unit, at_most, detail)
 
 
-def times(ours: Cost, other: Cost) -> str:
-    return f"{ours.seconds * 1e3:.0f} ms against {other.seconds * 1e3:.0f} ms"
-
-
-def plain_rows(plain: Path) -> list[str]:
-    cores = os.cpu_count() or 1
-    add, loop = measure(plain, "add", 1 << 24), measure(plain, "loop", 528)
-    tiled, spread = measure(plain, "tiled", 528), measure(plain, "tiled", 528, cores)
+def plain_figures(plain: Path) -> list[Figure]:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    add, loop = run(plain, "add", 1 << 24), run(plain, "loop", 528)
+    tiled, spread = run(plain, "tiled", 528), run(plain, "tiled", 528, cores=cores)
     lesson = ROOT / "cuda" / "vector_add.cu"
-    builds = statistics.median(build(plain.with_name("lesson"), lesson) for _ in range(3))
-    slowdown, speedup = tiled.seconds / loop.seconds, tiled.seconds / spread.seconds
+    building = statistics.median(build(plain.with_name("lesson"), lesson) for _ in range(3))
     return [
-        row("Vector add of 2^24", add.seconds * 1e9 / (1 << 24), "ns a thread", 5),
-        row("Tiled product, n = 528", slowdown, "times a triple loop", 2.5, times(tiled, loop)),
-        row(f"The same on {cores} cores", speedup, "times as fast", None, times(spread, tiled)),
-        row("Building cuda/vector_add", builds, "s", 1),
+        Figure("Vector add of 2^24", add.seconds * 1e9 / (1 << 24), "ns a thread", 5),
+        ratio("Tiled product, n = 528", "times a triple loop", 2.5, tiled.seconds, loop.seconds),
+        ratio(f"The same on {cores} cores", "times as fast", None, tiled.wall, spread.wall),
+        Figure("Building cuda/vector_add", building, "s", 1),
     ]
 
 
-def checked_rows(plain: Path, checked: Path) -> list[str]:
+def checked_figures(plain: Path, checked: Path) -> list[Figure]:
     small, large = 256, 560
     work = round((large / small) ** 3, 1)
-    before = measure(plain, "tiled", small)
-    after, more = measure(checked, "tiled", small), measure(checked, "tiled", large)
+    before = run(plain, "tiled", small)
+    after, more = run(checked, "tiled", small, runs=3), run(checked, "tiled", large, runs=3)
     what, grown = f"Checked tiled product, n = {small}", f"The same at {work} times the work"
-    slowdown, growth = after.seconds / before.seconds, more.seconds / after.seconds
     return [
-        row(what, slowdown, "times the time", 30, times(after, before)),
-        row(what, after.memory / before.memory, "times the memory", 10),
-        row(grown, growth, "times the time", work, times(more, after)),
-        row(grown, more.memory / after.memory, "times the memory", work),
+        ratio(what, "times the time", 30, after.seconds, before.seconds),
+        Figure(what, after.memory / before.memory, "times the memory", 10),
+        ratio(grown, "times the time", work, more.seconds, after.seconds),
+        Figure(grown, more.memory / after.memory, "times the memory", work),
     ]
 
 
-def main() -> int:
+def save(path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         plain, checked = Path(folder, "plain"), Path(folder, "checked")
         build(plain, *SOURCES)
         build(checked, "--check", *SOURCES)
-        print("| The simulator, on one core | Figure | At most | Medians |\n|---|---|---|---|")
-        print("\n".join([*plain_rows(plain), *checked_rows(plain, checked)]))
-    return 0
+        figures = [*plain_figures(plain), *checked_figures(plain, checked)]
+    path.write_text(json.dumps([figure._asdict() for figure in figures], indent=1) + "\n")
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def table(path: Path) -> str:
+    figures = [Figure(**fields) for fields in json.loads(path.read_text())]
+    lines = ["| The simulator | Figure | At most | Medians |", "|---|---|---|---|"]
+    for what, value, unit, at_most, detail in figures:
+        target = f"{at_most:g}{' missed' if value > at_most else ''}" if at_most else ""
+        lines.append(f"| {what} | {value:.3g} {unit} | {target} | {detail} |")
+    return "\n".join(lines)

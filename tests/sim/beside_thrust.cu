@@ -1,4 +1,5 @@
-// Thrust's memory and its stream policy, and a block that waits for a later one by cuda::atomic_ref.
+// Thrust's memory and its stream policy, and a block that waits for a later one by
+// cuda::atomic_ref.
 #include <cuda/atomic>
 #include <thrust/device_free.h>
 #include <thrust/device_malloc.h>

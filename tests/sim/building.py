@@ -35,7 +35,7 @@ def run(*command, cwd=None, **env):
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
-        timeout=600,
+        timeout=180,
     )
 
 

@@ -52,6 +52,25 @@ def test_correct_program_is_clean(source, compiler, tmp_path):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize(
+    ("call", "code"),
+    [
+        ("k<<<1, 2048>>>();", "cudaErrorInvalidConfiguration"),
+        ("cudaMemcpy(host, device, 8, cudaMemcpyDeviceToHost);", "cudaErrorInvalidValue"),
+        ("k<<<1, 2048>>>(); cudaGetLastError();", None),
+    ],
+    ids=["launch", "copy", "fetched"],
+)
+def test_a_failed_call_that_nobody_asks_about_is_a_warning(call, code, tmp_path):
+    source = tmp_path / "a.cu"
+    start = "__global__ void k() {} int main() { int host[2], *device; cudaMalloc(&device, 4);"
+    source.write_text(f"{start}\n{call}\ncudaDeviceSynchronize(); }}\n")
+    done = run(build(source, tmp_path, "--check"))
+    warned = [(line, kind, code in text) for line, kind, text in reports(source, done, "warning")]
+    assert done.returncode == 0 and warned == ([(2, "failed call", True)] if code else [])
+
+
+@pytest.mark.full
 def test_a_million_faults_are_one_report_within_4_gb(tmp_path):
     source = HERE / "faults" / "million_threads.cu"
     done = run("sh", "-c", 'ulimit -v 4000000; exec "$0"', build(source, tmp_path, "--check"))

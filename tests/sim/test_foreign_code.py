@@ -40,6 +40,33 @@ def test_too_much_static_shared_memory_stops_the_build(tmp_path):
     assert done.returncode != 0 and "shared memory" in done.stderr, done.stderr
 
 
+def test_old_warp_functions_name_their_successors(tmp_path):
+    done = compile_text("__global__ void k(int *p) { *p = __shfl_down(*p, 1); }", tmp_path)
+    assert done.returncode != 0 and "program.cu:1: error" in done.stderr and "_sync" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("test", "flags", "value"),
+    [
+        ("__CUDA_ARCH__ >= 300", [], 1),
+        ("defined(__CUDA_ARCH__) && (__CUDA_ARCH__ < 600)", [], 0),
+        ("__CUDA_ARCH__ >= 700", ["-D__CUDA_ARCH__=610"], 0),
+        ("!defined(__CUDA_ARCH__)", [], 1),
+        ("__CUDACC_VER_MAJOR__ >= 9", [], 1),
+    ],
+    ids=str,
+)
+def test_code_for_an_architecture_is_kept(test, flags, value, tmp_path):
+    kernel = f"__global__ void k(int *p) {{\n#if {test}\n*p = 1;\n#endif\n}}\n"
+    (tmp_path / "a kernel.h").write_text(kernel)
+    (tmp_path / "a.cu").write_text(
+        '#include "a kernel.h"\n__managed__ int x;\n'
+        'int main() { k<<<1, 1>>>(&x); cudaDeviceSynchronize(); printf("%d", x); }\n'
+    )
+    done = run(SIMCC, *flags, "a.cu", "--run", cwd=tmp_path)
+    assert (done.stdout, done.stderr) == (str(value), "")
+
+
 def test_make_with_simcc_for_nvcc(tmp_path):
     project = shutil.copytree(HERE / "foreign", tmp_path / "a project")
     (project / "simcc").symlink_to(SIMCC)

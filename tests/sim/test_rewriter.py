@@ -10,7 +10,34 @@ from sim.building import SIMCC, build, run
 from sim.programs import HERE
 
 PLAIN = [
-    *"int x y_1 $z ( ) { } [ ] ; , :: -> ... = + * & ? : . 1e+9 0x1p-3 1'000'000 .5f".split(),
+    *[
+        "int",
+        "x",
+        "y_1",
+        "$z",
+        "(",
+        ")",
+        "{",
+        "}",
+        "[",
+        "]",
+        ";",
+        ",",
+        "::",
+        "->",
+        "...",
+        "=",
+        "+",
+        "*",
+        "&",
+        "?",
+        ":",
+        ".",
+        "1e+9",
+        "0x1p-3",
+        "1'000'000",
+        ".5f",
+    ],
     *["a < b", "a << b", "v<w<u<int>>> t", "x >>= 1", "operator<<<T>(s)", "größe", "\n", "\r\n"],
     *["my__global__", "__global__s", "__attribute__((__noinline__))", "'\"'", "'\\''", "u8'<'"],
     '"k<<<1, 2>>>() __shared__"',
@@ -41,7 +68,9 @@ def rewrite(tmp_path_factory):
     subprocess.run(["cc", "-std=gnu11", *sources, "-o", program], check=True)
 
     def call(text, *flags):
-        done = subprocess.run([program, *flags], input=text.encode(), capture_output=True, timeout=60)
+        done = subprocess.run(
+            [program, *flags], input=text.encode(), capture_output=True, timeout=60
+        )
         return done.returncode, done.stdout.decode(), done.stderr.decode()
 
     return call

@@ -108,6 +108,14 @@ def test_host_threads_each_drive_a_device(tmp_path):
     assert done.returncode == 1 and "SIM_DEVICES is 'many'" in done.stderr
 
 
+def test_banks_stay_four_bytes_wide(tmp_path):
+    text = """int main() {
+        cudaSharedMemConfig banks;
+        cudaDeviceSetSharedMemConfig(cudaSharedMemBankSizeEightByte);
+        return cudaDeviceGetSharedMemConfig(&banks) || banks != cudaSharedMemBankSizeFourByte; }"""
+    assert run(built(tmp_path, text)).returncode == 0
+
+
 def test_it_runs_within_4_gb(tmp_path):
     done = run("sh", "-c", 'ulimit -v 4000000; exec "$0"', built(tmp_path, PROGRAM))
     assert done.stdout == ANSWER, done.stderr

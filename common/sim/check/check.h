@@ -5,6 +5,7 @@
 #define SIM_CHECK_H
 
 #include "../watch.h"
+#include "names.h"
 
 #define CALLER __builtin_return_address(0)
 
@@ -154,6 +155,9 @@ void watch_range(const void *address, size_t bytes, unsigned kind, const void *p
 _Noreturn void report_misaligned(const void *address, const char *what, const void *pc);
 enum { UNALIGNED = 8, REPLACES = 16 };  // further bits of a kind, which no record keeps
 
+// calls.c
+void report_failed_call(void);
+
 // waits.c
 void note_poll(const void *address);
 
@@ -192,7 +196,8 @@ typedef enum {
     FIRST_WARNING,
     EARLY_RETURN = FIRST_WARNING,
     SAME_VALUE,
-    INACTIVE_LANE
+    INACTIVE_LANE,
+    FAILED_CALL
 } fault;
 typedef struct finding {
     fault kind;

@@ -28,6 +28,7 @@ void start_counts(void) {
 trace *trace_of(int lane) { return &traces[lane]; }
 
 static int distinct(const uint64_t *addresses, int count, int shift) {
+    if (!count) return 0;
     uint64_t seen[32], highest = seen[0] = addresses[0] >> shift;
     int found = 1;
     for (int i = 1; i < count; i++) {

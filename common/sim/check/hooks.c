@@ -49,7 +49,7 @@ void watch_range(const void *address, size_t bytes, unsigned kind, const void *p
 
 // Lanes take turns at each volatile access, so old code that counts on lockstep gets it.
 static void taking_turns(const void *address, size_t bytes, unsigned kind, const void *pc) {
-    bool is_local = (uintptr_t)address - (uintptr_t)__builtin_frame_address(0) < 8192;
+    bool is_local = (uintptr_t)address - (uintptr_t)__builtin_frame_address(0) < SIM_STACK_GAP;
     if (sim_this_block && !(me ? is_private(me, address) : is_local)) {
         if (me) watch_thread_waits(pc);
         if (me) note_poll(address);

@@ -25,7 +25,8 @@ static const char *const names[] = {"shared memory race",
                                     "device function called on the host",
                                     "early return",
                                     "same-value race",
-                                    "inactive lane"};
+                                    "inactive lane",
+                                    "failed call"};
 
 static finding *fresh, **last_fresh = &fresh, *printed;
 static int errors, warnings;

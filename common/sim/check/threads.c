@@ -17,6 +17,7 @@ static void finish(void) {
         simTakeCounts(&(simCounts){0});  // runs what still waits
         print_profile();
     }
+    report_failed_call();
     finish_reports();
 }
 

@@ -40,9 +40,9 @@ static void check_barrier(const sim_block *block) {
     const watched_thread *first = NULL, *elsewhere = NULL, *past_it = NULL, *returned = NULL;
     for (int id = 0; id < my_grid->thread_count; id++) {
         const watched_thread *t = &my_block->threads[id];
-        const watched_thread **role = !is_alive(block, id) ? t->reached_end ? &past_it : &returned
-                                      : first && t->waits_at != first->waits_at ? &elsewhere
-                                                                                : &first;
+        const watched_thread **role = t->reached_end ? &past_it : &returned;
+        if (is_alive(block, id))
+            role = first && t->waits_at != first->waits_at ? &elsewhere : &first;
         if (!*role) *role = t;
     }
     if (!first || !(elsewhere || past_it || returned)) return;

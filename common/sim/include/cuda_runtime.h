@@ -16,6 +16,9 @@
 
 #include "sim_launch.h"
 
+#define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
+
 // To one CUDA thread these never change, though the runtime sets them anew for each.
 extern "C" {
 extern __thread const uint3 threadIdx, blockIdx;

@@ -24,13 +24,11 @@ static int parameter_name(int first, int end) {
             i = end_of_angles(i);
         else if (is_attribute(i))
             has_type |= !is(i++, "__attribute__");
-        else if (tokens[i].kind != WORD)
+        else if (tokens[i].kind != WORD ||
+                 is(i, "const volatile __restrict__ __restrict struct union enum typename"))
             continue;
-        else if (is(i, "const volatile __restrict__ __restrict struct union enum typename"))
-            continue;
-        else if (is(i, "char short int long signed unsigned float double"))
-            has_type = true;
-        else if (has_type && !is(i - 1, "::"))
+        else if (has_type && !is(i - 1, "::") &&
+                 !is(i, "char short int long signed unsigned float double"))
             name = i;
         else
             has_type = true;
@@ -61,7 +59,7 @@ void rewrite_kernel(int qualifier, int body) {
     int bounds = find(statement_start(qualifier), body, "__launch_bounds__");
     const char *limits = bounds ? spelling(bounds + 1, next(bounds + 1)) : "()";
     put_after(body,
-              format(" struct sim_local {}; static sim_kernel sim_this = {__func__, "
+              format(" struct sim_local { char c; }; static sim_kernel sim_this = {__func__, "
                      "sim_detail::most_threads%s, &sim_detail::shared_total<sim_local>::bytes,"
                      " sim_detail::caller<void(%s)>::call, -1, false}; "
                      "if (sim_describe(&sim_this)) return; "

@@ -7,7 +7,8 @@
 
 #include "rewrite.h"
 
-// Threads may talk through volatile variables, so the runtime must get to see those accesses.
+// Threads may talk through volatile or atomic variables, so the runtime must get to see those
+// accesses.
 enum { LOCKSTEP = 10 };
 
 bool watched, may_inline;
@@ -74,6 +75,9 @@ static void refuse_what_is_missing(int i) {
         refuse(i, "the CUDA simulator does not support thread block clusters");
     if (is(i, "cudaBindTexture cudaBindTexture2D cudaBindTextureToArray"))
         refuse(i, "texture references ended with CUDA 12: use a texture object");
+    if (is(i, "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all") && is(i + 1, "("))
+        refuse(i, "since Volta this function needs a mask: add _sync to its name, and pass "
+                  "0xffffffff first");
     if (i < device_only_end && is(i, "asm __asm__ __asm")) {
         int open = find(i, device_only_end, "(");
         if (!is(open + 1, "\"\"")) refuse(i, "the CUDA simulator does not support inline PTX");
@@ -95,6 +99,11 @@ static void word_in_device_code(int i) {
     }
 }
 
+static bool may_be_polled(int i) {
+    if (is(i, "volatile")) return !is(i - 1, "asm __asm__ __asm");
+    return is(i, "__atomic_load_n __atomic_load atomic_ref") || (is(i, "atomic") && is(i + 1, "<"));
+}
+
 static void word(int i) {
     if (is(i, "__shared__")) {
         rewrite_shared(i, i < kernel_end);
@@ -113,8 +122,7 @@ static void word(int i) {
     }
     if (tokens[i].in_system_header) return;
     refuse_what_is_missing(i);
-    if (is(i, "volatile __atomic_load_n __atomic_load") && !is(i - 1, "asm __asm__ __asm"))
-        needs_lockstep |= i < device_end || !inside_function(i);
+    if (may_be_polled(i)) needs_lockstep |= i < device_end || !inside_function(i);
 }
 
 int main(int argc, char **argv) {

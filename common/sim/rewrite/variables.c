@@ -12,7 +12,7 @@ static void declare_types(const declaration *d, int qualifier) {
     tokens[qualifier].instead = "typedef";
     for (int i = d->start; (i = find(i, d->end, "alignas __attribute__")); i++)
         erase(i, next(i + 1));
-    for (int k = 0; k < d->count; k++) put_after(d->names[k], "__type");
+    for (int k = 0; k < d->count; k++) put_after(d->names[k], "__type [[gnu::unused]]");
 }
 
 // Every `extern __shared__` array starts at the same address.
