@@ -102,12 +102,14 @@ def main(problems):
     machine, verdicts = Machine(["none"]), []
     attempts = {p: [attempt_at(machine, p, rank) for rank in problems[p]] for p in problems}
     with ThreadPoolExecutor() as pool:
-        counting = {p: pool.map(counted, attempts[p]) for p in problems}
-        if machine.arch:
-            list(pool.map(lambda attempt: attempt.program("gpu"), chain(*attempts.values())))
-    for problem, ranks in problems.items():
-        times = milliseconds(attempts[problem]) if machine.arch else [None] * len(ranks)
-        verdicts.append(report(problem, dict(zip(ranks, counting[problem], strict=True)), times))
+        to_time = chain(*attempts.values()) if machine.arch else []
+        building = pool.map(lambda attempt: attempt.program("gpu"), to_time)
+        counting = {problem: pool.map(counted, attempts[problem]) for problem in problems}
+        list(building)
+        for problem, ranks in problems.items():
+            times = milliseconds(attempts[problem]) if machine.arch else [None] * len(ranks)
+            counts = dict(zip(ranks, counting[problem], strict=True))
+            verdicts.append(report(problem, counts, times))
     return 0 if all(verdicts) else 1
 
 

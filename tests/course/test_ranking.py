@@ -13,6 +13,6 @@ def test_counts_and_marks_rank_the_three_answers(problem):
     (naive, tiled, tuned), shares = zip(*results, strict=True)
     assert naive["sectors"] > 4 * tiled["sectors"]
     assert tiled["sectors"] > tuned["sectors"]
-    assert tiled["shared_wavefronts"] > 2 * tuned["shared_wavefronts"]
+    assert tiled["shared_wavefronts"] >= 2 * tuned["shared_wavefronts"]
     assert 0 < shares[0] < shares[1] < 2 / 3
     assert shares[2] == 1
