@@ -181,7 +181,7 @@ PROGRAMS = {
         mesh,
         right=[(3, 1, 1), (3, 2, 400), (5, 1000, 2000), (31, 9, 101)],
         race_free=[(3, 2, 400), (7, 5, 1000)],
-        parallel=(24, 20_011, 1000),
+        parallel=(16, 100_003, 200),
         example="one triangle, whose corners hold 1, 2 and 6 of one gas, gives flow = [6, 3, -9].",
     ),
     "modes": Program(
