@@ -76,24 +76,21 @@ def scan_mistakes(variant: Variant, x: Sequence[int], flag: Sequence[int]) -> di
     added = "That is a running total, as in the lesson. Scan the effects, with your `join`."
     found[added] = walk(int.__add__, values, fresh)
     found[f"{added} Mind the segments too."] = walk(int.__add__, values, [0] * n)
+    return {text: {"y": array("i", in_order(variant, y))} for text, y in found.items()}
+
+
+def block_mistakes(variant: Variant, x: Sequence[int], flag: Sequence[int]) -> dict[str, Values]:
+    """For the long cases, which an answer reaches only when its formula is right."""
+    found: dict[str, Values] = {}
     for size in (32, 64, 128, 256, 512, 1024):
-        alone = [again or k % size == 0 for k, again in enumerate(fresh)]
-        found[f"Each block of {size} starts from 0: join the blocks before it to its items."] = (
-            walk(step, values, alone)
-        )
-    mistakes: dict[str, Values] = {
-        diagnosis: {"y": array("i", in_order(variant, y))} for diagnosis, y in found.items()
+        fresh = [again or k % size == 0 for k, again in enumerate(entries(variant, flag))]
+        y = in_order(variant, walk(STEPS[variant["operator"]], in_order(variant, x), fresh))
+        diagnosis = f"Each block of {size} starts from 0: join the blocks before it to its items."
+        found[diagnosis] = {"y": array("i", y)}
+    return found | {
+        "Shorter inputs pass. Does an item get the effect of all the blocks before its own, as the "
+        "first argument of `join`?": {}
     }
-    return mistakes | (ACROSS_BLOCKS if n > 32 else {})
-
-
-ACROSS_BLOCKS: dict[str, Values] = {
-    "Shorter inputs pass. Does an item get the effect of all the blocks before its own, as the "
-    "first argument of `join`?": {}
-}
-MANY_BLOCKS: dict[str, Values] = {
-    "Shorter inputs pass. Here the blocks' totals are too many for one block to scan.": {}
-}
 
 
 def series(variant: Variant, x: Sequence[int], starts: Sequence[int]) -> Values:
@@ -118,7 +115,7 @@ def scan_case(name: str, variant: Variant, x: Sequence[int], starts: Sequence[in
         series(variant, x, starts),
         {"y": array("i", scanned(variant, x, flag))},
         edge=not x,
-        mistakes=lambda: scan_mistakes(variant, x, flag),
+        mistakes=lambda: (block_mistakes if len(x) > 32 else scan_mistakes)(variant, x, flag),
     )
 
 
@@ -145,7 +142,8 @@ def one_long_segment(variant: Variant, rng: Random, n: int) -> Case:
         y = array("i", range(large, large + n * slope, slope))
     x = in_order(variant, array("i", [large]) + array("i", [small]) * (n - 1))
     name, expected = f"scan of {n:,} values in one segment", array("i", in_order(variant, y))
-    return Case(name, series(variant, x, [0]), {"y": expected}, mistakes=lambda: MANY_BLOCKS)
+    guess = "Shorter inputs pass. Are the blocks' totals too many for one block to scan?"
+    return Case(name, series(variant, x, [0]), {"y": expected}, mistakes=lambda: {guess: {}})
 
 
 def listed(indices: Sequence[int], n: int) -> Values:
