@@ -273,6 +273,7 @@ ASSIGNMENT = Assignment(
                 irregular(variant, rng, 4099, 4099),
                 scattered(variant, rng, 4099),
             ],
+            least_busy=12,  # one thread that scans for its block gives 9, and a tree 24
             banned={r"atomic\w*": "on a GPU it gives places out in any order, so use a scan"},
             on_host=ON_HOST,
             advice=TIMEOUT,
