@@ -5,7 +5,8 @@
 // Node k works out k^2 the slow way, and then adds it to a running total.
 //
 // Expect: node k holds the total k(k+1)(2k+1)/6. In `no_depend` the additions come too early.
-// Try:    remove `omp single` from `tasks`. How many tasks are made then?
+// Try:    remove `omp single` from `tasks`. How many tasks are made then? Put it back, and run
+//         --n 10000 with SLOW = 1. Are such small tasks worth making?
 // Build:  gcc -O2 -fopenmp tasks.c -lm
 #include "../common/lab.h"
 
@@ -14,11 +15,12 @@ typedef struct node {
     double k, square, total;
 } node;
 
-// The first k odd numbers add up to k^2. Later nodes take longer.
+// The first m odd numbers add up to m^2. With m = SLOW k, a node is worth the cost of a task.
+enum { SLOW = 256 };
 static void find_square(node *p) {
     double sum = 0;
-    for (int64_t i = 0; i < (int64_t)p->k; i++) sum += (double)(2 * i + 1);
-    p->square = sum;
+    for (int64_t i = 0; i < SLOW * (int64_t)p->k; i++) sum += (double)(2 * i + 1);
+    p->square = sum / (SLOW * SLOW);
 }
 
 static void serial(node *list) {
@@ -89,8 +91,8 @@ static void row(const char *name, lab_role role, void walk(node *), int64_t n) {
 }
 
 int main(int argc, char **argv) {
-    int64_t n = lab_size(10000, 3000);
-    lab_count("--n", &n, 300000, "nodes in the list; the work grows as its square");
+    int64_t n = lab_size(800, 200);
+    lab_count("--n", &n, 20000, "nodes in the list; the work grows as its square");
     lab_start("openmp/tasks", argc, argv);
     row("serial", LAB_STEP, serial, n);
     row("tasks", LAB_STEP, tasks, n);

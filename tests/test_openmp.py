@@ -52,7 +52,7 @@ def test_clang_tells_sound_tasks_from_racy_ones():
     need("clang")
     lesson = built(lessons.find("openmp/tasks", "CHECK=1", "CC=clang"))
     for rows, status in (("tasks,depend", 0), ("no_depend", 66)):
-        done = lesson.run(["--n", "8000", "--threads", "4", "--only", rows, "--json"])
+        done = lesson.run(["--n", "500", "--threads", "4", "--only", rows, "--json"])
         parse(done)
         assert done.returncode == status, done.stderr
 

@@ -144,7 +144,7 @@ def roofline(results: Sequence[Json]) -> Chart | None:
         product, rungs = "openmp/matmul", ["naive", "blocks", "threads"]
     if not bandwidth or not peak:
         return None
-    axes = new_axes("operations for each byte", "GFLOP/s", log="xy")
+    axes = new_axes("operations for each byte", "GFLOP/s", height=4.6, log="xy")
     roof = [0.03, peak / bandwidth, 1000]
     axes.plot(roof, [min(peak, x * bandwidth) for x in roof], color=COLOURS["limit"], label="roof")
     if sweep := timed(named(results, "cuda/roofline"), "float"):
@@ -156,7 +156,7 @@ def roofline(results: Sequence[Json]) -> Chart | None:
     for name, (x, y) in kernels.items():
         if y:
             axes.plot(x, y, "D", label=name)
-    axes.legend(loc="lower center")
+    axes.figure.legend(loc="outside lower center", ncols=2)
     caption = f"The roof is {number(bandwidth)} GB/s and {number(peak)} GFLOP/s, both measured."
     return Chart(f"The {'GPU' if on_gpu else 'CPU'}'s roofline", axes.figure, caption)
 
