@@ -110,12 +110,3 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
                                         size_t shared_bytes, cudaStream_t stream) {
     return launch_by_pointer(kernel, grid, block, arguments, shared_bytes, stream, true);
 }
-
-int simTakeCounts(simCounts *counts) {
-    sim_lock();
-    for (int device = 0; sim_device_exists(device); device++) sim_wait_for_device(device);
-    *counts = sim_counts;
-    sim_counts = (simCounts){0};
-    sim_unlock();
-    return sim_watching;
-}

@@ -6,6 +6,7 @@
 
 // Built with --check or --count, and built with --check. Either way, one thread runs at a time.
 extern bool sim_watching, sim_checking;
+extern bool sim_counting;  // something will read the counts
 
 void watch_region_added(sim_region *region);
 void watch_region_freed(sim_region *region);  // the checker removes it some time later

@@ -172,6 +172,11 @@ void start_counts(void);
 trace *trace_of(int lane);
 void trace_is_full(void);
 void print_profile(void);
+// A trace grows even if nothing is counted, so that the threads take the same turns either way.
+static inline void add_event(trace *to, event e) {
+    if (sim_counting) *to->next = e;
+    to->next++;
+}
 static inline uint64_t event_key(const watched_thread *t, const void *pc, uint32_t s) {
     uint32_t place = (uint32_t)((uintptr_t)pc - (uintptr_t)&site_count) + (1u << 31);
     return (uint64_t)(uint8_t)~t->depth << 56 | (uint64_t)place << 24 | s;

@@ -19,8 +19,9 @@ static bool profiling;
 
 void start_counts(void) {
     profiling = sim_setting("SIM_PROFILE", 0, 1, 0);
-    for (int lane = 0; lane < 32; lane++) {
-        event *events = (event *)sim_need(calloc(TRACE_LENGTH + 256, sizeof(event))) + 4 * lane;
+    sim_counting |= profiling;
+    for (int lane = 0; lane < 32; lane++) {  // staggered, to spread over the sets of the cache
+        event *events = (event *)sim_need(calloc(TRACE_LENGTH + 512, sizeof(event))) + 8 * lane;
         traces[lane] = (trace){events, events, events + TRACE_LENGTH};
     }
 }
@@ -44,6 +45,10 @@ static int distinct(const uint64_t *addresses, int count, int shift) {
 
 // Most requests to shared memory come from a whole warp, and have no conflict.
 static bool is_one_pass(const uint64_t *addresses) {
+    uint64_t spread = 0;
+    for (int lane = 0; lane < 32; lane++) spread |= addresses[lane] ^ addresses[0];
+    if (spread < 4 * BANKS) return true;  // all within one row of the banks
+
     uint32_t words[BANKS], others = 0;
     for (int lane = 0; lane < 32; lane++) words[addresses[lane] / 4 % BANKS] = addresses[lane] / 4;
     for (int lane = 0; lane < 32; lane++)
@@ -181,6 +186,7 @@ void watch_warp_pauses(void) {
         traces[lane].next->key = END_OF_TRACE;
         at[lane] = traces[lane].next = traces[lane].first;
     }
+    if (!sim_counting) return;
     for (uint32_t lanes = left; left;) {
         if (lanes == ~0u) replay_in_step(at);
         uint64_t key = END_OF_TRACE, accesses[32];

@@ -26,7 +26,7 @@ static __attribute__((noinline)) void on_device(const void *address, size_t byte
                                              (kind & UNALIGNED ? IS_UNALIGNED : 0) |
                                              (region->space == SIM_SHARED ? IS_SHARED : 0) |
                                              (region->space == SIM_CONSTANT ? IS_CONSTANT : 0)};
-    *me->trace->next++ = (event){model.key, model.access | (uintptr_t)address};
+    add_event(me->trace, (event){model.key, model.access | (uintptr_t)address});
     if (sim_checking) check_access(region, address, bytes, kind, s);
     if (kind & WRITE && (kind & VOLATILE || region->space != SIM_SHARED)) watch_progress();
     if (kind == READ && bytes == 4) make_shortcut(region, pc, s, model);
@@ -97,7 +97,7 @@ void __tsan_func_exit(void) {
 void __sanitizer_cov_trace_pc(void) {
     watched_thread *t = me;
     if (!t) return;
-    *t->trace->next++ = (event){event_key(t, CALLER, t->path), 0};
+    add_event(t->trace, (event){event_key(t, CALLER, t->path), 0});
     if (t->trace->next >= t->trace->end) trace_is_full();
 }
 

@@ -158,6 +158,7 @@ void check_access(sim_region *region, const void *address, size_t bytes, unsigne
 
     bool written = false;
     cell *last = &cells->cells[(offset + bytes - 1) >> cells->shift];
+    __builtin_prefetch(last + 3, 1);  // for the next lanes, which are likely to go on from here
     for (cell *at = &cells->cells[offset >> cells->shift]; at <= last; at++) {
         written |= at->write.actor >= born;
         compare(&c, at->write, floor);

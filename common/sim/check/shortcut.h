@@ -61,7 +61,7 @@ take_shortcut(watched_thread *t, const void *address, const void *pc) {
                            (first->actor == t->actor);
         *(replaceable ? first : &at->last_read) = (record){t->actor, now, known->site_and_kind};
     }
-    *t->trace->next++ = (event){known->model.key, known->model.access | (uintptr_t)address};
+    add_event(t->trace, (event){known->model.key, known->model.access | (uintptr_t)address});
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "check.h"
 
-bool sim_watching, sim_checking;
+bool sim_watching, sim_checking, sim_counting;
 _Thread_local watched_thread *me;
 watched_block *my_block;
 sim_grid *my_grid;
@@ -14,7 +14,9 @@ static watched_block *blocks[SIM_MOST_RESIDENT];
 
 static void finish(void) {
     if (sim_setting("SIM_PROFILE", 0, 1, 0)) {
-        simTakeCounts(&(simCounts){0});  // runs what still waits
+        sim_lock();
+        for (int device = 0; sim_device_exists(device); device++) sim_wait_for_device(device);
+        sim_unlock();
         print_profile();
     }
     report_failed_call();

@@ -7,7 +7,7 @@
 
 #define WHOLE(name, inputs, format, T)                                                             \
     printf("%s:", #name);                                                                          \
-    for (auto x : inputs) printf(format, (T)name(opaque(x)));                                      \
+    for (auto x : (inputs)) printf(format, (T)name(opaque(x)));                                    \
     printf("\n");
 #define REAL(name, inputs, ...)                                                                    \
     printf("%s:", #name);                                                                          \

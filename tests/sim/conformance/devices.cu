@@ -30,6 +30,7 @@ int main() {
         OK(cudaSetDevice(device));
         OK(cudaMemcpyFromSymbol(&current, owner, sizeof current));
         own_variables &= current == device;
+        // NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): there is at least one device
         add<<<1, 1>>>(values[device] + step % 2, 1 << step);
         OK(cudaMemcpyPeer(values[next] + (step + 1) % 2, next, values[device] + step % 2, device,
                           sizeof(int)));

@@ -5,7 +5,7 @@
 
 #include "show.h"
 
-__global__ void store(int *out) { *out = 1; }
+__global__ void store(int *out) { *out = 1; }  // NOLINT(*NullDereference): on purpose
 __global__ void failed_assert(int *out) { assert(*out == 12345); }
 __global__ void trap(int *) { __trap(); }
 

@@ -123,7 +123,7 @@ int main() {
     pitched = {nullptr, cudaCreateChannelDesc<float>(), 4, 3, 0};
     OK(cudaMallocPitch(&pitched.devPtr, &pitched.pitchInBytes, 16, 3));
     OK(cudaMemcpy2D(pitched.devPtr, pitched.pitchInBytes, values, 16, 16, 3, cudaMemcpyDefault));
-    READ(texture(rows, point), tex2D<float>(t, i % 5, i / 4));
+    READ(texture(rows, point), tex2D<float>(t, i % 5, i / 4));  // NOLINT(*-division): a row
     READ(texture(rows, blend), tex2D<float>(t, 0.25f * i, 1.75f));
     STATUS(cudaDestroyTextureObject(texture(rows, blend)));
 

@@ -72,7 +72,7 @@ int main() {
     IN_BLOCK(32, 4, __ballot_sync(0x55555555u << i % 2, i < 8));
     IN_BLOCK(32, 6, __match_any_sync(ALL, i % 5));
     IN_BLOCK(32, 4, __match_any_sync(ALL, (long long)(i % 2) << 40));
-    IN_BLOCK(32, 4, __match_any_sync(ALL, i / 2 * 0.5f));
+    IN_BLOCK(32, 4, __match_any_sync(ALL, i / 2 * 0.5f));  // NOLINT(*-division): in pairs
     IN_BLOCK(32, 2, all_same(i / 32));
     IN_BLOCK(32, 2, all_same(i / 31));
     IN_BLOCK(32, 4, i % 2 ? __activemask() : 0);
