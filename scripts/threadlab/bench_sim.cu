@@ -2,6 +2,7 @@
 // time, the same by the wall clock, and the peak of its memory.
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <sys/resource.h>
 #include <vector>
 

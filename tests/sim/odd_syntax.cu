@@ -1,5 +1,6 @@
 // Valid CUDA that is awkward for a rewriter. Each launch adds one to `passed` if all is well.
 // clang-format off
+#include <stdio.h>
 
 __managed__ int passed;
 __device__ int first = 1, table[2] = {2, 3};
