@@ -255,7 +255,7 @@ def part(name: str, kind: Kind, rules: Sequence[Rule] = ()) -> Part:
         race_forfeits=True,
         least_threads=256,
         least_busy=8,
-        advice={"crash": PRIVATE},
+        advice={"crash": PRIVATE} if openmp else {},
     )
 
 

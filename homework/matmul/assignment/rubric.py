@@ -69,11 +69,30 @@ def result(variant: Variant, p: Product, terms: int | None = None) -> list[float
     return c
 
 
+def misplaced(variant: Variant, p: Product) -> dict[str, list[float]]:
+    """Right results, of which some are stored elsewhere or not at all."""
+    right, pitch = result(variant, p), PITCHES[variant["padding"]](p.n)
+
+    def stored(rows: int, columns: int, apart: int) -> list[float]:
+        c = list(p.c)
+        for i in range(min(rows, p.m)):
+            for j in range(min(columns, p.n)):
+                c[i * apart + j] = right[i * pitch + j]
+        return c
+
+    found = {"You store C without its padding: its rows have some too.": stored(p.m, p.n, p.n)}
+    for tile in (16, 32, 64, 128):
+        text = f"Whole tiles of {tile} are not made. Are the grid's x and y swapped?"
+        found[text] = stored(-(-p.n // tile) * tile, -(-p.m // tile) * tile, pitch)
+    return found
+
+
 def mistakes(variant: Variant, p: Product) -> dict[str, Values]:
     def but(**changes: str) -> list[float]:
         return result({**variant, **changes}, p)
 
-    found = {"`c` is as it came: nothing is stored, or its old value always wins.": list(p.c)}
+    why = "nothing is stored, or its old value always wins" if p.k else "k = 0 has a result too"
+    found = {f"`c` is as it came: {why}.": list(p.c)}
     if variant["result"] == "update":
         found["The old values of C are lost: they take part in the result."] = but(result="fresh")
     else:
@@ -94,7 +113,11 @@ def mistakes(variant: Variant, p: Product) -> dict[str, Values]:
     for depth in (8, 16, 32):
         lost = f"The terms after the last whole tile of {depth} are lost: round up along k."
         found[lost] = result(variant, p, p.k - p.k % depth)
-    guess = f"Has each array its own row length? The padding holds {RUBBISH} and must keep it."
+    found |= misplaced(variant, p)
+    guess = (
+        "If no line is named below: has each array its own row length? "
+        f"The padding holds {RUBBISH} and must keep it."
+    )
     return {**{text: {"c": array("f", c)} for text, c in found.items()}, guess: {}}
 
 

@@ -65,7 +65,7 @@ def mistakes(variant: Variant, cloud: Cloud) -> dict[str, Values]:
         "The cutoff is handled differently from your statement's formula: look at f(R).": terms(
             other_cutoff, cloud
         ),
-        "Pairs beyond the cutoff are counted too.": terms(variant, replace(cloud, cutoff=1e150)),
+        "You count pairs beyond the cutoff too.": terms(variant, replace(cloud, cutoff=1e150)),
         "A pair at exactly the cutoff is counted, but it has no energy.": terms(
             variant, replace(cloud, cutoff=math.nextafter(cloud.cutoff, math.inf))
         ),
@@ -74,13 +74,23 @@ def mistakes(variant: Variant, cloud: Cloud) -> dict[str, Values]:
             math.trunc(sum(right))
         ],
     }
+    if variant["charges"] == "species" and len(cloud.species) <= len(cloud.species_charge):
+        wrong["You index `species_charge` by the point. Index it by the point's species."] = terms(
+            variant, replace(cloud, species=range(len(cloud.species)))
+        )
     for pair in PAIR_FUNCTIONS:
         wrong[f"That is the energy for another f(r), the {pair} one."] = terms(
             {**variant, "pair": pair}, cloud
         )
     sums = {diagnosis: math.fsum(values) for diagnosis, values in wrong.items()}
-    nothing = {"Nothing was added up: is pair_energy written, and is it called?": 0.0}
-    return {diagnosis: {"energy": value} for diagnosis, value in (nothing | sums).items()}
+    first = {"Is a point paired with itself? Then r is 0: a division by zero, or log 0.": math.inf}
+    if len(cloud.positions) > 2:  # two points have passed, so a total of 0 is not the starter's
+        at = cloud.positions
+        squares = [math.dist(at[i], at[j]) ** 2 for i in range(len(at)) for j in range(i)]
+        near = [term for term, square in zip(right, squares, strict=True) if square < cloud.cutoff]
+        first["Pairs inside the cutoff are lost: do you compare r^2 with R?"] = math.fsum(near)
+    first["Nothing was added up: is pair_energy written, and is it called?"] = 0.0
+    return {diagnosis: {"energy": value} for diagnosis, value in (first | sums).items()}
 
 
 def by_definition(name: str, variant: Variant, cloud: Cloud) -> Case:
@@ -100,7 +110,7 @@ def scattered(variant: Variant, rng: Random, n: int) -> Case:
     positions = [[rng.uniform(0, side) for side in (2, 3, 4)] for _ in range(n)]
     kinds = 4 if variant["charges"] == "species" else max(n, 4)
     charges = [rng.choice((-1, 1, 1)) * rng.uniform(1.25, 3) for _ in range(kinds)]
-    cutoff = rng.uniform(2.2, 2.6) if n > 3 else rng.uniform(6, 7)
+    cutoff = rng.uniform(2.2, 2.6) if n > 3 else rng.uniform(30, 31)  # beyond every r^2
     cloud = Cloud(positions, [rng.randrange(kinds) for _ in range(n)], charges, cutoff)
     return by_definition(f"{n} scattered point{'s' * (n != 1)}", variant, cloud)
 

@@ -49,7 +49,7 @@ def mistakes(variant: Variant, x: Sequence[int]) -> dict[str, Values]:
         "That index holds the right value, but another one wins the tie.": summary(other_tie, x),
         "That index holds the wrong extreme.": summary(other_best, x),
         "Every value is kept: the test is missing.": summary(variant, x, lambda a: True),
-        "Negative values are lost: in C, -7 % 2 is -1, so compare a remainder with 0.": summary(
+        f"Negative values are lost: in C, -7 % {divisor} is -1, so test with `!= 0`.": summary(
             variant, x, lambda a: a > 0 and a % divisor != 0
         ),
         "The last value is left out.": summary(variant, x[:-1]),
@@ -60,8 +60,18 @@ def mistakes(variant: Variant, x: Sequence[int]) -> dict[str, Values]:
         )
         whole = summary(variant, x[: len(x) - len(x) % size])
         found.setdefault(f"What is left after whole blocks of {size} is lost: round up.", whole)
-    if operator == "hash" and len(x) > 1:
-        found["Does every join take two neighbouring stretches, in their order?"] = {}
+    right = summary(variant, x)
+    if isinstance(where := right["where"], int) and where >= 0:
+        for size in (256, 128, 512, 1024, 64, 32):
+            local = f"That is the index modulo {size}. Count from the array's start, not a block's."
+            found[local] = {**right, "where": where % size}
+    if len(x) <= 1:
+        guess = "Does one summary reach the host whole? cudaMalloc and cudaMemcpy count bytes."
+    elif operator == "hash":
+        guess = "Does every join take two neighbouring stretches, in their order?"
+    else:
+        guess = "Try `join` on paper, also with a stretch in which nothing is kept."
+    found[guess] = {}
     return found
 
 
@@ -94,6 +104,7 @@ def cases(variant: Variant, rng: Random) -> list[Case]:
         case("no values", variant, [], edge=True),
         case("one value", variant, [7]),
         case("two values", variant, [7, 5]),
+        case("four values", variant, [7, 5, 13, 11]),
         case("nothing to keep", variant, [6, -12, 0], edge=True),
         case("only negative values", variant, [-5, -1, -11, -6], edge=True),
         case("the lowest int32_t", variant, [6, LOWEST, LOWEST + 1, LOWEST], edge=True),

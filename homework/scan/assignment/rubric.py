@@ -162,7 +162,7 @@ def compact_case(name: str, variant: Variant, y: Sequence[int], limit: int) -> C
             "Those are the values. List their indices.": [y[i] for i in kept],
             "The indices are right, but against the order of the walk.": kept[::-1],
             "Those are the steps of the walk. List the indices.": [n - 1 - i for i in kept],
-            "A value that equals the limit is kept.": [i for i in order if y[i] >= limit],
+            "You keep values equal to the limit too.": [i for i in order if y[i] >= limit],
         }
         return {diagnosis: listed(indices, n) for diagnosis, indices in found.items()} | {
             "The count leaves out the last step.": {"count": len(kept) - 1},

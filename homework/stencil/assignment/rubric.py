@@ -94,7 +94,14 @@ def mistakes(variant: Variant, plate: Plate, steps: int) -> dict[str, Values]:
         **{text: after(plate, steps, wrong, edge) for text, wrong in wrong_weights.items()},
     }
     for other, text in WRONG_EDGES.items():
-        found[f"{text}, but the statement says otherwise."] = after(plate, steps, weights, other)
+        halo = " Or, in a kernel, do threads outside the plate skip their loads?" * (
+            other == "cold"
+        )
+        said = f"{text}, but the statement says otherwise.{halo}"
+        found[said] = after(plate, steps, weights, other)
+    quarter = len(plate.u) // 4
+    copied = [*after(plate, steps, weights, edge).u[:quarter], *plate.u[quarter:]]
+    found["Only the first quarter of `u` is new: a copy counts bytes."] = replace(plate, u=copied)
     for taken in {1, steps - 1, steps + 1} - {-1, 0}:
         text = f"That is the plate after step {taken}. Do the two arrays change places each time?"
         found[text] = after(plate, taken, weights, edge)

@@ -92,7 +92,10 @@ def _ask_checker(attempt: Attempt, failure: CaseFailed) -> str:
         program = attempt.program("checked")
         cases += [] if hung else part.race_cases(attempt.variant, attempt.rng("race_free"))
         checked = attempt.machine.run(program, cases, attempt.seconds, TEAM)
-        return explain.checker_report(checked, part)
+        report = explain.checker_report(checked, part)
+        if report and part.kind == "cuda" and not hung:  # its sizes may fit none of those shown
+            return f"From the checker, which tries other sizes too:\n{report}"
+        return report
     return ""
 
 

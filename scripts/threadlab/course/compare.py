@@ -88,7 +88,7 @@ def _known_mistake(case: Case, mistakes: Mapping[str, Values], outputs: Mapping[
 def _pattern(case: Case, expected: Array, got: Array, places: list[int]) -> str:
     first = places[0]
     if got[first : first + 1].tobytes() == bytes([poison(got)]) * got.itemsize:
-        return "That output was never written, or was made from memory that never was."
+        return "That output was never written, or comes from a value never set or outside an array."
     if got[first] != got[first]:
         return "Not a number: look for 0/0, a value never set, or a read outside an array."
     if abs(got[first]) == float("inf"):

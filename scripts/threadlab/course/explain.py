@@ -32,6 +32,8 @@ def compile_error(output: str, part: Part) -> str:
     text = excerpt(lines, 16)
     if re.search(r"call\.h\W\d+\S* (fatal )?error|undefined (reference|symbol)", output, re.I):
         text += "\nKeep the names and the parameters that the starter's functions had."
+    if "is private in outer context" in output:
+        text += "\nDoes the directive lack `parallel`? `omp for` alone starts no threads."
     return text
 
 
@@ -55,6 +57,11 @@ def early_end(run: Run, part: Part) -> str:
         return "It was stopped for printing too much."
     if number in SIGNALS:
         return f"{SIGNALS[number]} {part.advice.get('crash', '')}".strip()
+    if "Thread creation failed: Invalid argument" in run.finished.output:
+        return (
+            "OpenMP could not start its threads. A `threadprivate` or thread-local array takes its "
+            "room from each thread's stack: take a large one from the heap."
+        )
     return f"It ended with status {status} before your function returned."
 
 
