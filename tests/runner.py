@@ -48,6 +48,11 @@ def parse(done):
     return result
 
 
+def own_lines(stderr):
+    """Without OpenMP's complaints, as about a container that hides the processor's layout."""
+    return [line for line in stderr.splitlines() if line and not line.startswith("libgomp:")]
+
+
 def passes(check):
     if check["value"] is None or check["expected"] is None:
         return False
@@ -121,7 +126,7 @@ def run_case(lesson, case):
     if case.get("exit", 0) and done.returncode != 77:
         assert done.returncode == case["exit"], done.stdout + done.stderr
         assert case["says"] in done.stderr
-        assert case["exit"] != 2 or len(done.stderr.splitlines()) == 1
+        assert case["exit"] != 2 or len(own_lines(done.stderr)) == 1
         return None
     result = parse(done)
     assert_contract(lesson, result)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runner import assert_contract, built, cases, param, parse, run_case
+from runner import assert_contract, built, cases, own_lines, param, parse, run_case
 from threadlab import lessons
 
 LESSONS = lessons.every_lesson()
@@ -54,7 +54,7 @@ def test_command_line(lesson):
     for args in (["--no-such-option"], ["--reps", "0"], ["--reps"]):
         done = lesson.run(args)
         assert (done.returncode, done.stdout) == (2, "")
-        assert args[0] in done.stderr and len(done.stderr.splitlines()) == 1
+        assert args[0] in done.stderr and len(own_lines(done.stderr)) == 1
 
 
 @pytest.mark.parametrize("lesson", EACH)
