@@ -173,7 +173,7 @@ def counted_case(variant: Variant, rng: Random) -> Case:
     warp_terms = 128**3 / 32
     # For each term of a warp, tiles of 64 x 64 read 1/8 of a sector, and 4 x 4 results for each
     # thread take half a pass. The rest is room for C, and for filling the tiles.
-    limits = {"sectors": 0.25, "shared_wavefronts": 0.75, "bank_conflicts": 0.25}
+    limits = {"sectors": 0.25, "shared_wavefronts": 0.75}
     plain = irregular(variant, rng, 126, 126, 126)
     return replace(plain, limits={name: each * warp_terms for name, each in limits.items()})
 

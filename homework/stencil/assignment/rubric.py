@@ -168,7 +168,7 @@ def counted_case(variant: Variant, rng: Random) -> Case:
     side, steps, span = 128, 2, 2 * RADII[variant["radius"]] + 1
     # For 32 cells, a step must read 4 sectors and write 4; the rest is room for the halo. A thread
     # with four cells reads `span` columns of span + 3 values, and a few passes fill the tile.
-    limits = {"sectors": 16, "shared_wavefronts": span * (span + 3) / 4 + 5, "bank_conflicts": 2}
+    limits = {"sectors": 16, "shared_wavefronts": span * (span + 3) / 4 + 5}
     warps = side * side * steps / 32
     plain = irregular(variant, rng, side, side, steps)
     return replace(plain, limits={name: each * warps for name, each in limits.items()})

@@ -179,6 +179,8 @@ def _fast_by_counts(attempt: Attempt) -> str:
         count = facts.get(name, float("inf"))
         lines.append(f"{count:,.0f} {COUNTS[name]}; full marks up to {most:,.0f}")
         share *= most / count if count > most else 1
+        if name == "shared_wavefronts":
+            lines.append(f"{facts.get('bank_conflicts', 0):,.0f} of those are bank conflicts")
     if share < 1:
         lines.append("Every access in your source counts, so keep what you reuse in a variable.")
         raise Failed("\n".join(lines), min(share, 0.99))

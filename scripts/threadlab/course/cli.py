@@ -26,7 +26,7 @@ def init(args: Namespace) -> None:
     before = len(course.students)
     course.students = roster.merge(course.students, listed)
     course.save()
-    say(f"{args.course} has {len(course.students)} students, {len(course.students) - before} new.")
+    say(f"Students in {args.course}: {len(course.students)} ({len(course.students) - before} new).")
     if exists:
         say("Run `assign` again for each open assignment. Nobody's variant will change.")
     else:
@@ -45,7 +45,7 @@ def assign(args: Namespace) -> None:
     rows = [[s.key, s.name, assigned.variants[s.key]] for s in course.students]
     tables.write(assigned.folder / "variants.csv", [["student", "name", "variant"], *rows])
     names = ", ".join(part.name for part in assigned.parts)
-    say(f"{len(rows)} students have {len(set(variants.values()))} variants of {names}.")
+    say(f"Students: {len(rows)}. Variants: {len(set(variants.values()))}. Parts: {names}.")
     say(f"Give the class {assigned.folder / 'handout.zip'}. variants.csv beside it is for you.")
 
 
