@@ -15,12 +15,12 @@
 
 // Thrust may add billions of terms in one chain, which is too many to keep ten digits in a double.
 // But a reduction works on any type, so this one carries what its additions have rounded away.
-struct Sum {
+struct Total {
     double value, lost;
 };
 
 struct Add {
-    __host__ __device__ Sum operator()(Sum a, Sum b) const {
+    __host__ __device__ Total operator()(Total a, Total b) const {
         double value = a.value + b.value, from_b = value - a.value;
         double lost = (a.value - (value - from_b)) + (b.value - from_b);  // exact: Knuth's two-sum
         return {value, a.lost + (b.lost + lost)};
@@ -29,7 +29,7 @@ struct Add {
 
 struct PairTerm {
     const point *p;  // in the device's memory
-    __host__ __device__ Sum operator()(int64_t k) const {
+    __host__ __device__ Total operator()(int64_t k) const {
         int64_t i = row_of_pair(k), j = k - pairs_of(i);
         return {inverse_distance(p[i], p[j]), 0};
     }
@@ -38,7 +38,7 @@ struct PairTerm {
 static double energy_of(const thrust::device_vector<point> &p) {
     thrust::counting_iterator<int64_t> first(0), last(pairs_of((int64_t)p.size()));
     PairTerm term{thrust::raw_pointer_cast(p.data())};
-    Sum energy = thrust::transform_reduce(first, last, term, Sum{0, 0}, Add());
+    Total energy = thrust::transform_reduce(first, last, term, Total{0, 0}, Add());
     return energy.value + energy.lost;
 }
 
