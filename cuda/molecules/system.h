@@ -9,13 +9,16 @@ template <typename T> static void allocate(T *&array, int64_t count, bool on_gpu
         array = LAB_ALLOC(T, count);
 }
 
+static Atoms new_atoms(int n, bool on_gpu) {
+    Atoms atoms = {};
+    allocate(atoms.atom, n, on_gpu);
+    allocate(atoms.motion, n, on_gpu);
+    allocate(atoms.number, n, on_gpu);
+    return atoms;
+}
+
 static System new_system(int n, Box box, bool on_gpu) {
-    System s = {n, box, {}, {}, NULL, NULL, NULL};
-    for (Atoms *atoms : {&s.now, &s.sorted}) {
-        allocate(atoms->atom, n, on_gpu);
-        allocate(atoms->motion, n, on_gpu);
-        allocate(atoms->number, n, on_gpu);
-    }
+    System s = {n, box, new_atoms(n, on_gpu), new_atoms(n, on_gpu), NULL, NULL, NULL};
     allocate(s.force, n, on_gpu);
     allocate(s.rank, n, on_gpu);
     allocate(s.start, cell_count(box) + 1, on_gpu);

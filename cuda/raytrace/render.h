@@ -28,8 +28,8 @@ BOTH Ray camera_ray(const Camera &c, int x, int y, int sample) {
 // A screen's brightness goes roughly as the square of the byte. The fourth byte marks a pixel done.
 BOTH uchar4 to_pixel(Vec sum) {
     Vec light = lesser(1.f / SAMPLES * sum, {1, 1, 1});
-    return make_uchar4(255 * sqrtf(light.x) + 0.5f, 255 * sqrtf(light.y) + 0.5f,
-                       255 * sqrtf(light.z) + 0.5f, sum.x + sum.y + sum.z >= 0);
+    return make_uchar4(lrintf(255 * sqrtf(light.x)), lrintf(255 * sqrtf(light.y)),
+                       lrintf(255 * sqrtf(light.z)), sum.x + sum.y + sum.z >= 0);
 }
 
 // One thread for each sample. A warp covers only 4 x 2 pixels, so its rays take much the same way
