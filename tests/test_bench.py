@@ -30,3 +30,10 @@ def test_a_wrong_row_has_no_speed(tmp_path):
 def test_a_missing_peer_gives_no_ratio(tmp_path):
     rows = [timed("ours", 10), {"name": "cub", "role": "peer", "status": "skipped"}]
     assert cells(tmp_path, rows, against="cub", at_least=1)[3:] == ["cub is skipped", "", ""]
+
+
+def test_what_a_peer_says_of_itself_is_shown(tmp_path):
+    lesson, entry = lessons.find("openmp/matmul"), {"args": "--n 8"}
+    rows = [{**timed("openblas", 1, "peer"), "note": "Too old."}, {**timed("ours", 2), "note": "x"}]
+    bench.saved_path(tmp_path, lesson.id, entry).write_text(json.dumps({"rows": rows}))
+    assert bench.peer_notes(lesson, entry, tmp_path) == ["openblas: Too old."]

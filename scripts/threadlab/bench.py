@@ -88,6 +88,12 @@ def line(lesson: Lesson, bench: Json, folder: Path) -> list[str]:
     return [*cells, " ".join(target)]
 
 
+def peer_notes(lesson: Lesson, bench: Json, folder: Path) -> list[str]:
+    """What the peers say of themselves, such as that they do not suit this processor."""
+    rows = json.loads(saved_path(folder, lesson.id, bench).read_text())["rows"]
+    return [f"{r['name']}: {r['note']}" for r in rows if r["role"] == "peer" and "note" in r]
+
+
 def markdown(lines: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(HEADINGS, *lines, strict=True)]
     rule = ["-" * width for width in widths]
@@ -132,6 +138,8 @@ def main() -> int:
     if benches:
         print(markdown([line(lesson, bench, args.results) for lesson, bench in benches]))
         print("\nSpread is (slowest - fastest) / median. The targets are for an H100 or H200.")
+        for note in dict.fromkeys(n for pair in benches for n in peer_notes(*pair, args.results)):
+            print(note)
     if simulator and simulator.exists():
         print(("\n" if benches else "") + bench_sim.table(simulator))
     elif args.saved and not benches:
