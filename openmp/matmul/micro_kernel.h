@@ -15,7 +15,7 @@
 #include "vectors.h"
 
 // In floats: a cache line, and how far ahead of its use the packed data is sent for.
-enum { LINE = 16, AHEAD = 320 };
+enum { LINE = 16, AHEAD = 640 };
 
 // Stores the product of two packed strips in the tile at c, or adds it to what is there.
 static void tile(int64_t depth, const float *a, const float *b, float *c, int64_t stride,

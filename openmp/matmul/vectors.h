@@ -10,7 +10,7 @@
 #if defined(__AVX512F__)  // 32 registers of 16 floats
 #include <immintrin.h>
 #define VECTOR_NAME "AVX-512"
-enum { LANES = 16, ROWS = 12, VECTORS = 2, DEPTH = 512, PANEL = 256 };
+enum { LANES = 16, ROWS = 6, VECTORS = 4, DEPTH = 1024, PANEL = 128 };
 typedef float vector __attribute__((vector_size(64)));
 static inline vector broadcast(float x) { return _mm512_set1_ps(x); }
 static inline vector multiply_add(vector a, vector b, vector c) { return _mm512_fmadd_ps(a, b, c); }
