@@ -1,5 +1,6 @@
 """Lists, builds and runs lessons, all through make."""
 
+import fcntl
 import json
 import os
 import shlex
@@ -58,7 +59,11 @@ class Lesson:
 
     def build(self) -> None:
         """Builds the program, and leaves the link in bin/ as it is."""
-        make(self.directory, str(self.program.relative_to(self.directory)), *self.variables)
+        self.program.parent.mkdir(parents=True, exist_ok=True)
+        # Tests run side by side, and one must not start a program that another is still linking.
+        with self.program.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            make(self.directory, str(self.program.relative_to(self.directory)), *self.variables)
 
     def run(
         self,
