@@ -59,7 +59,7 @@ def test_a_login_node_builds_for_every_major_gpu_that_the_lessons_support(make):
     nvcc = make.root / "thrust/nvcc"
     nvcc.write_text("#!/bin/sh\nprintf 'sm_%s\\n' 50 70 75 80 86 90 120 100 121\n")
     nvcc.chmod(0o755)
-    output = make("-C", "thrust", "expand", "BACKEND=gpu", "NVCC=./nvcc", "V=1")
+    output = make("-C", "thrust", "expand", "BACKEND=gpu", "NVCC=./nvcc", "DEVICE_ARCH=", "V=1")
     assert "No GPU found" in output
     codes = ["sm_75", "sm_80", "sm_90a", "sm_100", "sm_120", "compute_120"]
     assert re.findall(r"code=(\w+)", output) == codes
