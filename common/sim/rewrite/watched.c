@@ -25,10 +25,24 @@ static bool passes_structs(int start, int open) {
     return false;
 }
 
+static int commas_in(int open) {
+    int count = 0;
+    for (int i = open + 1; i < tokens[open].partner; i = next(i)) count += is(i, ",");
+    return count;
+}
+
+// A call with more arguments than the function takes goes to an overload. A template's commas
+// would spoil the count.
+static bool is_overload(int call, int parameters) {
+    return is(call, "(") && !find(call + 1, tokens[call].partner, "<") &&
+           !find(parameters + 1, tokens[parameters].partner, "... .") &&
+           commas_in(call) > commas_in(parameters);
+}
+
 static bool calls_itself(int name, int body) {
     const char *word = spelling(name, name + 1);
     for (int i = body; tokens[name].kind == WORD && i < tokens[body].partner; i++)
-        if (is(i, word) && is(i + 1, "( <")) return true;
+        if (is(i, word) && is(i + 1, "( <") && !is_overload(i + 1, name + 1)) return true;
     return false;
 }
 

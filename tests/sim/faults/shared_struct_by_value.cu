@@ -5,8 +5,11 @@ struct Moments {
     double count, sum, squares;
 };
 
+__device__ Moments join(double count, double sum, double squares) { return {count, sum, squares}; }
+
+// It looks recursive, but calls its overload.
 __device__ Moments join(Moments a, Moments b) {
-    return {a.count + b.count, a.sum + b.sum, a.squares + b.squares};
+    return join(a.count + b.count, a.sum + b.sum, a.squares + b.squares);
 }
 
 __global__ void reduce(double *out) {
