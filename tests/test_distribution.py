@@ -49,7 +49,7 @@ def notebook_output(home):
 
 
 def test_the_notebook_runs_the_tour_and_a_homework(notebook_output):
-    for words in ("Next: ", "openmp/race on", "cuda/matmul on", "barrier.cu:", "Hint 1"):
+    for words in ("Next: ", "openmp/race on", "cuda/matmul on", "barrier.cu:", "hint 1 of"):
         assert words in notebook_output
 
 

@@ -40,7 +40,8 @@ def mutated(lesson, mutant, root, *variables):
         (root / shared).symlink_to(lessons.ROOT / shared)
     path = root / target(lesson, mutant).relative_to(lessons.ROOT)
     path.write_text(path.read_text().replace(mutant["old"], mutant["new"]))
-    return built(lessons.find(lesson.id, *variables, root=root))
+    # A mutant may leave a variable unused.
+    return built(lessons.find(lesson.id, *variables, "WERROR=", root=root))
 
 
 @pytest.mark.parametrize(("lesson", "mutant"), each(full=True))
