@@ -18,6 +18,11 @@ def saved_path(folder: Path, lesson_id: str, bench: Json) -> Path:
     return folder / (re.sub(r"[^\w^.]+", "-", " ".join(words)).strip("-") + ".json")
 
 
+def saved(folder: Path, lesson_id: str, bench: Json) -> Json:
+    result: Json = json.loads(saved_path(folder, lesson_id, bench).read_text())
+    return result
+
+
 def rival_of(lesson: Lesson, bench: Json) -> tuple[str, str]:
     """`against` names a row of this lesson, or one of another as "LESSON:ROW"."""
     lesson_id, _, row = bench.get("against", "").rpartition(":")
@@ -70,9 +75,7 @@ def line(lesson: Lesson, bench: Json, folder: Path) -> list[str]:
     options = re.sub(r" ?--only \S+", "", bench["args"]).strip()
     cells = [lesson.id, options, bench["row"]]
     rival_id, rival_name = rival_of(lesson, bench)
-    result, rival_result = (
-        json.loads(saved_path(folder, name, bench).read_text()) for name in (lesson.id, rival_id)
-    )
+    result, rival_result = saved(folder, lesson.id, bench), saved(folder, rival_id, bench)
     row, rival = fastest(result, bench["row"]), fastest(rival_result, rival_name)
     if row is None:
         return [*cells, "wrong" if result["status"] == "wrong" else "skipped", "", "", "", "", ""]
@@ -90,7 +93,7 @@ def line(lesson: Lesson, bench: Json, folder: Path) -> list[str]:
 
 def peer_notes(lesson: Lesson, bench: Json, folder: Path) -> list[str]:
     """What the peers say of themselves, such as that they do not suit this processor."""
-    rows = json.loads(saved_path(folder, lesson.id, bench).read_text())["rows"]
+    rows = saved(folder, lesson.id, bench)["rows"]
     return [f"{r['name']}: {r['note']}" for r in rows if r["role"] == "peer" and "note" in r]
 
 

@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parents[2]
+from threadlab.lessons import ROOT
+
 SOURCES = [Path(__file__).with_suffix(suffix) for suffix in (".cu", ".c")]
 
 
