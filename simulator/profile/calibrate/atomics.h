@@ -26,8 +26,48 @@ template <class Number> double request_seconds(Pattern p) {
     return seconds_per_step(run, p.lanes > p.places ? 16 : 512) / (sms * 16);
 }
 
+// Each addition waits for the result of the one before. The memory holds zeros, and keeps them.
+__global__ void chase_atomics(unsigned *memory, unsigned lines, int steps) {
+    unsigned at = scramble(blockIdx.x), old = 0;
+#pragma unroll 8
+    for (int step = 0; step < steps; step++) {
+        at = at * 1664525 + 1013904223;
+        old = atomicAdd(memory + (at >> 7 & (lines - 1)) * 32, old);
+    }
+    keep(old);
+}
+
+__global__ void store_and_fence(volatile unsigned *memory, int steps) {
+    for (int step = 0; step < steps; step++) {
+        memory[32 * blockIdx.x] = 0;
+        __threadfence();
+    }
+}
+
+// A count goes round the blocks, of which each waits for the one before it. All must be resident.
+__global__ void relay(volatile int *counts, int rounds) {
+    unsigned before = (blockIdx.x + gridDim.x - 1) % gridDim.x;
+    for (int round = 1; round <= rounds; round++) {
+        while (counts[32 * before] < round - (blockIdx.x == 0)) continue;
+        counts[32 * blockIdx.x] = round;
+    }
+}
+
+static void measure_waits() {
+    auto chase = [](int steps) { chase_atomics<<<sms, 1>>>((unsigned *)arena, 1 << 13, steps); };
+    auto fence = [](int steps) { store_and_fence<<<sms, 1>>>((unsigned *)arena, steps); };
+    auto pass_on = [](int rounds) {
+        CHECK(cudaMemsetAsync(arena, 0, 128 * sms));
+        relay<<<sms, 1>>>((int *)arena, rounds);
+    };
+    report("latency.atomic", cycles_per_step(chase, 256));
+    report("latency.fence", cycles_per_step(fence, 256));
+    report("latency.flag", cycles_per_step(pass_on, 4) / sms);
+}
+
 static void measure_atomics() {
     CHECK(cudaMemset(arena, 0, ARENA_BYTES));
+    measure_waits();
     report("atomic.same_integer", request_seconds<unsigned>({32, 1, 1, 1}) / 32);
     report("atomic.same_float", request_seconds<float>({32, 1, 1, 1}) / 32);
     report("atomic.request", request_seconds<unsigned>({32, 1, 1 << 18, 1}) / 32);

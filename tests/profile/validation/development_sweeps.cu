@@ -94,6 +94,7 @@ static void uneven() {
 
 int main(int argc, char **argv) {
     start(argc, argv);
+    uneven();  // first, while --sample-only still runs whole launches
     local_sizes<16>();
     local_sizes<32>();
     local_sizes<64>();
@@ -104,6 +105,5 @@ int main(int argc, char **argv) {
     zeros<double, false>("divide_double");
     zeros<float, true>("root_float");
     zeros<double, true>("root_double");
-    uneven();
     return 0;
 }
