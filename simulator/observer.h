@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     enum { SIM_OBSERVED, SIM_PLAIN, SIM_SKIPPED } manner;
     uint64_t end;
+    uint64_t usual_runs;  // past which a plain thread announces `long_loops`; 0 for never
 } sim_stretch;
 
 typedef struct sim_observer {
@@ -70,8 +71,12 @@ typedef struct sim_observer {
     void (*word_read)(const void *address, sim_region *region, uint32_t site);
     void (*local_access)(const void *address, size_t bytes, unsigned kind, const void *instruction);
     void (*atomic)(const sim_access *access);
+    void (*operands)(bool are_rare, const void *instruction);  // of a division or a square root
     void (*fence)(bool whole_device);
     void (*signal)(sim_signal_step step, const void *signal, uintptr_t argument);
+
+    // The one event of plain code. Several CPU threads may announce it at once.
+    void (*long_loops)(const sim_block *block, const sim_loop_counts *counts);
 
     // Threads that have waited for each other go on
     void (*lanes_meet)(sim_block *block, sim_warp *warp, uint32_t group);

@@ -46,6 +46,20 @@ void sim_observe_call(const void *instruction);
 void sim_observe_return(void);
 void sim_kernel_end(void);  // the thread got to the closing brace, rather than to a `return`
 
+// Of a division or a square root: whether a GPU needs its slow path for them.
+void sim_observe_operands(bool are_rare, const void *instruction);
+
+// Plain code that runs beside a sample may call this, for a thread that has run more basic blocks
+// in loops than is usual. `late_runs` has the runs of each of them after that number was passed.
+typedef struct {
+    uint64_t runs;
+    size_t count;
+    const uint32_t *names;  // the front end's own, as in a place
+    const uint64_t *late_runs;
+} sim_loop_counts;
+extern uint64_t sim_usual_runs;
+void sim_observe_long_loops(const sim_loop_counts *counts);
+
 // A signal is anything but __syncthreads that threads wait on, known by an address: an mbarrier, a
 // named or cluster barrier, or a thread's queue of asynchronous copies. It goes through phases.
 typedef enum {

@@ -157,6 +157,16 @@ void sim_observe_basic_block(const void *instruction) {
     if (sim_this_observed) sim_announce_basic_block(sim_this_observed, instruction);
 }
 
+void sim_observe_operands(bool are_rare, const void *instruction) {
+    if (sim_this_observed) SIM_ANNOUNCE(operands, are_rare, instruction);
+}
+
+uint64_t sim_usual_runs = UINT64_MAX;
+
+void sim_observe_long_loops(const sim_loop_counts *counts) {
+    SIM_ANNOUNCE(long_loops, sim_this_block, counts);
+}
+
 void sim_observe_next_wait(const void *instruction) {
     if (sim_this_observed) sim_this_observed->next_wait = instruction;
 }

@@ -75,9 +75,10 @@ static void run_stretch(sim_grid *grid, uint64_t end) {
 // kernel has both kinds. All blocks of a cooperative grid must run together.
 static void run_observed(sim_grid *grid) {
     do {
-        sim_stretch stretch = {SIM_OBSERVED, grid->block_count};
+        sim_stretch stretch = {.manner = SIM_OBSERVED, .end = grid->block_count};
         if (!grid->cooperative) SIM_ANNOUNCE(next_stretch, grid, &stretch);
         sim_observing = stretch.manner != SIM_PLAIN || !grid->kernel->ptx;
+        sim_usual_runs = stretch.usual_runs ? stretch.usual_runs : UINT64_MAX;
         grid->has_gaps |= stretch.manner == SIM_SKIPPED;
         if (stretch.manner == SIM_SKIPPED)
             grid->next_block = stretch.end;

@@ -9,6 +9,7 @@ from .instructions import translate_instruction
 from .instructions.control import label
 from .layout import parameter_offsets
 from .loops import in_running_order
+from .profiling import LoopCounter, announce_operands
 from .resources import may_return_early
 from .syntax import Function, Instruction
 from .writer import Writer, c_name, c_type
@@ -52,12 +53,13 @@ def leaves_something_behind(i: Instruction) -> bool:
 
 def write_function(w: Writer, stack_bytes: int = 0) -> Iterator[str]:
     """`stack_bytes` is what a call takes of the stack on a GPU, if the checker is to count that."""
-    function = w.function
+    function, counter = w.function, LoopCounter(w)
     apart = "__attribute__((noinline)) " if w.places else ""  # so that its locals end with it
     yield f"static {apart}{signature(function, c_name(w.version, function.name))} {{"
     yield "PTX_PROLOGUE; const uint3 thread = threadIdx;"
     yield from variable_declarations(function)
     yield from register_declarations(function.instructions())
+    yield counter.declare()
     yield from [f"ptx_use_stack({stack_bytes});"] if stack_bytes else []
     if w.places:
         for number in in_running_order(function):  # which is the order of the table of places
@@ -67,9 +69,11 @@ def write_function(w: Writer, stack_bytes: int = 0) -> Iterator[str]:
         yield from (f"{label(name)}:;" for name in block.labels)
         if w.places and block.instructions:
             yield f"sim_observe_basic_block({w.place(block.instructions[0])});"
+        elif block.instructions:
+            yield counter.count(block.instructions[0].line)
         for instruction in block.instructions:
-            yield translate_instruction(w, instruction)
-    yield "end:;"
+            yield announce_operands(w, instruction) + translate_instruction(w, instruction)
+    yield "end:;" + counter.report("runs")
     yield from [f"ptx_use_stack(-{stack_bytes});"] if stack_bytes else []
     if w.places and function.is_kernel and not may_return_early(function):
         yield "sim_kernel_end();"

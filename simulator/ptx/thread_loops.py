@@ -19,6 +19,7 @@ from .instructions.control import label
 from .instructions.memory import access_size, is_strong
 from .layout import called_by
 from .loops import enclosing_loops
+from .profiling import LoopCounter
 from .strides import strides_along_x
 from .syntax import Address, Function, Instruction, Module, Register, Special, Symbol
 from .writer import Writer, c_name, c_type, space_of
@@ -70,6 +71,7 @@ class Piece:
     """A basic block, or the part of one that lies between barriers."""
 
     labels: list[str]
+    first_line: int = 0  # of the basic block, if the piece starts one
     instructions: list[Instruction] = field(default_factory=list)
     barrier: Instruction | None = None  # that ends it; the thread resumes in the next piece
     successors: list[int] = field(default_factory=list)  # that a thread reaches without stopping
@@ -81,7 +83,7 @@ def cut_at_barriers(kernel: Function) -> list[Piece]:
     first, last = [], []  # of each block
     for block in kernel.blocks:
         first.append(len(pieces))
-        pieces.append(Piece(block.labels))
+        pieces.append(Piece(block.labels, block.instructions[0].line if block.instructions else 0))
         for i in block.instructions:
             if is_whole_block_barrier(i):
                 pieces[-1].barrier = i
@@ -127,6 +129,7 @@ class LoopWriter:
         if self.stops:
             find_needs(self.pieces)
         self.saved = {register for stop in self.stops for register in self.pieces[stop].needs}
+        self.counter = LoopCounter(w)
         self.record = "struct " + c_name("saved", w.function.name)
 
     def restore(self, piece: Piece) -> str:
@@ -188,9 +191,11 @@ class LoopWriter:
 
     def thread_loop(self) -> Iterator[str]:
         yield "long t = 0; uint3 thread;"
+        yield self.counter.only_if_counting("PTX_ROUND_OF_RUNS;")
         for axis in "zy":
             yield f"for (thread.{axis} = 0; thread.{axis} < block_shape.{axis}; thread.{axis}++)"
-        yield "for (thread.x = 0; thread.x < block_shape.x; thread.x++, t++) {"
+        next_thread = "thread.x++, t++" + self.counter.only_if_counting(", PTX_NEXT_THREADS_RUNS")
+        yield f"for (thread.x = 0; thread.x < block_shape.x; {next_thread}) {{"
         yield from register_declarations(self.w.function.instructions())
         if self.stops:
             yield "switch (all_agree ? last_stop : saved->stop[t]) { case PTX_ENDED: continue;"
@@ -199,6 +204,7 @@ class LoopWriter:
             yield "}"
         for k, piece in enumerate(self.pieces):
             yield from (f"{label(text)}:;" for text in piece.labels)
+            yield self.counter.count(piece.first_line)
             yield from self.statements(piece)
             if piece.barrier:
                 guard = self.w.get(piece.barrier.guard, "pred") if piece.barrier.guard else "1"
@@ -216,12 +222,14 @@ class LoopWriter:
         yield f"{function}(const void *restrict parameters, {self.record} *restrict saved) {{"
         yield "PTX_PROLOGUE;"
         yield from variable_declarations(self.w.function)
+        yield self.counter.declare()
         if self.stops:
             yield "PTX_FOR_EACH_ROUND {"
             for stop in self.stops:
                 yield from self.vector_loop(stop)
         yield from self.thread_loop()
-        yield "} }" if self.stops else "}"
+        yield "}" if self.stops else ""
+        yield self.counter.report("most_runs") + "}"
         room = f"ptx_room_to_save(sizeof({self.record}))" if self.stops else "0"
         yield f"static void {c_name('block', self.w.function.name)}(const void *parameters) {{"
         yield f"{function}(parameters, {room}); }}"

@@ -28,6 +28,10 @@ class Translator:
     def observed(self) -> bool:
         return any(self.versions)
 
+    @property
+    def profiled(self) -> bool:
+        return len(self.versions) == 2
+
     def resources_of(self, function: Function) -> Resources:
         return self.resources.get(function.name, Resources())
 
@@ -46,7 +50,7 @@ class Translator:
         arguments = "parameters" if function.is_kernel else "result, arguments"
         plain, observed = (c_name(version, function.name) for version in ("plain", "observed"))
         chosen = observed if self.observed else plain
-        if len(self.versions) == 2:
+        if self.profiled:
             chosen = f"(sim_observing ? {observed} : {plain})"
         return f"{signature(function, name)} {{ {chosen}({arguments}); }}"
 
@@ -55,7 +59,7 @@ class Translator:
         recursive = function.name in (f.name for f in layout.called_by(self.module, function))
         frame = self.resources_of(function).stack_bytes if recursive else 0
         for places in self.versions:
-            w = Writer(self.module, function, shared.offsets, places)
+            w = Writer(self.module, function, shared.offsets, places, self.profiled)
             yield from write_function(w, frame if places else 0)
         yield self.choose_version(function, c_name("ptx_symbol", function.name))
 
@@ -65,7 +69,7 @@ class Translator:
         )
         in_loop = None in self.versions and thread_loops.fits_in_a_loop(self.module, kernel)
         for places in self.versions:
-            w = Writer(self.module, kernel, shared.offsets, places)
+            w = Writer(self.module, kernel, shared.offsets, places, self.profiled)
             yield from (
                 thread_loops.LoopWriter(w).write() if in_loop and not places else write_function(w)
             )
@@ -100,7 +104,7 @@ def kernel_record(
         "record.local_bytes": t.resources_of(kernel).stack_bytes,
         "record.registers": t.resources_of(kernel).registers,
         "record.symbol": c_string(kernel.name),
-        "record.ptx": "module_text" if len(t.versions) == 2 else 0,
+        "record.ptx": "module_text" if t.profiled else 0,
         "record.architecture": re.sub(r"\D", "", t.module.target) or 0,
         **runs,
         "largest_block": shape(kernel, "maxntid"),

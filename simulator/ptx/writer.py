@@ -137,6 +137,7 @@ class Writer:
     function: Function
     shared: dict[str, str]  # C for the offset of each shared variable
     places: PlaceTable | None  # None for plain code, which announces nothing
+    profiled: bool = False
     variables: dict[str, Variable] = field(init=False)  # the function's own
     can_wait: bool = True  # false in a loop over threads
     known_pointers: dict[Register, str] = field(default_factory=dict)  # checked for alignment

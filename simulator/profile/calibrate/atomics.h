@@ -26,6 +26,20 @@ template <class Number> double request_seconds(Pattern p) {
     return seconds_per_step(run, p.lanes > p.places ? 16 : 512) / (sms * 16);
 }
 
+// Each `group` of neighbouring threads adds to one sum, so the sums in use move on with the blocks.
+template <class Number> __global__ void add_to_group(Number *sums, unsigned group) {
+    atomicAdd(&sums[thread_number() / group], (Number)(threadIdx.x & 3));
+}
+
+// Seconds for each lane's update, against the bytes that the resident blocks update between them.
+template <class Number> void measure_window(const char *name) {
+    const int blocks = 8 * full_grid;
+    for (unsigned group = 1 << 17; group >= 32; group /= 4) {
+        auto run = [=] { add_to_group<<<blocks, 256>>>((Number *)arena, group); };
+        report(name, 32 + 4.0 * full_grid * 256 / group, seconds(run, 1) / blocks / 256);
+    }
+}
+
 // Each addition waits for the result of the one before. The memory holds zeros, and keeps them.
 __global__ void chase_atomics(unsigned *memory, unsigned lines, int steps) {
     unsigned at = scramble(blockIdx.x), old = 0;
@@ -75,6 +89,8 @@ static void measure_atomics() {
     // The more bytes the updates are spread over, the more slices of L2 share the work.
     for (unsigned words = 32; words <= 16384; words *= 2)
         report("curves.atomic_spread", 4.0 * words, request_seconds<unsigned>({1, 1, words, 1}));
+    measure_window<unsigned>("curves.integer_window");
+    measure_window<float>("curves.float_window");
 }
 
 #endif

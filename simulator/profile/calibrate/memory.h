@@ -4,7 +4,7 @@
 
 #include "measure.h"
 
-enum Access { READ, WRITE, COPY };
+enum Access { READ, WRITE, COPY, UPDATE };
 
 // A thread for each 16 bytes. Loads go past L1.
 template <Access ACCESS> __global__ void stream(uint4 *items, unsigned count) {
@@ -27,6 +27,18 @@ __global__ void scatter(unsigned *memory, unsigned words, unsigned together, int
         unsigned *word = &memory[(at >> 4 & (words - together)) + lane];
         if (ACCESS == READ) sum += __ldcg(word);
         if (ACCESS == WRITE) *word = at;
+        if (ACCESS == UPDATE) *word += at;
+    }
+    keep(sum);
+}
+
+// All blocks read the same lines at about the same time, as the blocks of a matrix product do.
+__global__ void read_in_step(const uint4 *items, unsigned count, int steps) {
+    unsigned sum = 0;
+#pragma unroll 8
+    for (int step = 0; step < steps; step++) {
+        uint4 item = __ldcg(&items[(step * blockDim.x + threadIdx.x) & (count - 1)]);
+        sum += item.x + item.y + item.z + item.w;
     }
     keep(sum);
 }
@@ -136,6 +148,10 @@ static void measure_l2(size_t in_l2) {
     report("cycles.l2_write_sector", clock_hz * scatter_seconds<WRITE>(in_l2, 32, 1, 1024) / 4);
     report("l2.read", scatter_seconds<READ>(in_l2, 1, full_grid));
     report("l2.read_sector", scatter_seconds<READ>(in_l2, 32, full_grid) / 4);
+    auto in_step = [=](int steps) {
+        read_in_step<<<sms, 1024>>>((uint4 *)arena, in_l2 / sizeof(uint4), steps);
+    };
+    report("l2.shared_sector", seconds_per_step(in_step, 256) / (sms * 1024 / 2.0));
     report("l2.write", scatter_seconds<WRITE>(in_l2, 1, full_grid));
     report("l2.write_sector", scatter_seconds<WRITE>(in_l2, 32, full_grid) / 4);
 }
@@ -155,6 +171,7 @@ static void measure_memory(double launch) {
     report("dram.line", stride_seconds<READ>(128));
     report("dram.scattered_read", scattered);
     report("dram.scattered_write", scatter_seconds<WRITE>(ARENA_BYTES, 8, full_grid));
+    report("dram.scattered_update", scatter_seconds<UPDATE>(ARENA_BYTES, 1, full_grid));
 
     // L2 may be in two halves, which each keep a copy of what SMs on both sides read.
     size_t table = std::min(16 * in_l2, ARENA_BYTES / 2);

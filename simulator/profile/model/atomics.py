@@ -4,17 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .gpu import Gpu, interpolate
-from .record import LINE, HotLine
+from .gpu import Curve, Gpu, interpolate
+from .record import LINE, HotLine, Launch
 
 SLICE_BYTES = 512  # a line that lies alone has a slice of L2 to itself, as so many bytes would
 
 
-def crowding_seconds(turns: float, spread: float, gpu: Gpu) -> float:
-    """For updates that at any one time fall within `spread` bytes, even if that window moves on."""
-    curve = gpu.curves["atomic_spread"]
-    widest, each = curve[-1]
-    return turns * interpolate([*curve, (2 * widest, each), (4 * widest, 0.0)], spread)
+def is_passing(launch: Launch) -> bool:
+    """Whether each place is updated only for a while, and not all through the launch."""
+    return all(2 * line.lifetime < launch.blocks for line in launch.hot_lines)
+
+
+def _turn_seconds(curve: Curve, spread: float) -> float:
+    """The rate grows in step with the bytes. Past the curve's end, other bounds take over."""
+    rate = interpolate([(size, 1 / each) for size, each in curve], spread)
+    widest = curve[-1][0]
+    return interpolate(((2 * widest, 1 / rate), (4 * widest, 0.0)), spread)
+
+
+def crowding_seconds(
+    turns: float, window: float, in_all: float, on_floats: bool, gpu: Gpu
+) -> float:
+    """For updates that at any one time fall within `window` bytes, of `in_all`.
+
+    A window that moves on is faster than one that stays, as it takes all slices of L2 in turn.
+    """
+    moving = gpu.curves["float_window" if on_floats else "integer_window"]
+    curve = moving if in_all > 2 * window else gpu.curves["atomic_spread"]
+    return turns * _turn_seconds(curve, window)
 
 
 def contention_seconds(lines: Sequence[HotLine], on_floats: bool, kept: float, gpu: Gpu) -> float:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from . import footprints
 from .footprints import LINES, PAIRS, SECTORS, Array, Dram
-from .gpu import Gpu, interpolate
+from .gpu import Curve, Gpu, interpolate
 from .latency import Misses
 from .occupancy import Occupancy
 from .record import FIRST_TOUCH, LINE, SECTOR, Access, Launch, Reuse
@@ -17,6 +17,11 @@ from .residency import Residency, distinct_bytes
 # The chance of a miss, against the reuse distance as a multiple of the cache's size. Warps do not
 # take turns as evenly as the recorder's do, so the edge is not sharp.
 MISS_CURVE = ((0.6, 0.0), (1.0, 0.4), (2.0, 0.9), (4.0, 1.0))
+# L2 keeps one copy of local memory, which only one SM reads. So with little else, more of it fits.
+LOCAL_MISS_CURVE = ((1.1, 0.0), (1.35, 0.65), (2.0, 0.9), (4.0, 1.0))
+MOSTLY = 0.9
+AHEAD = 0.5  # the part of the warps that are under way, where the oldest can keep the SM busy
+NEIGHBOURING_SMS = 16  # about so many share a path to L2
 
 
 @dataclass
@@ -46,10 +51,10 @@ def _first(reuse: Reuse) -> float:
     return dict(reuse).get(FIRST_TOUCH, 0.0)
 
 
-def _evicted(reuse: Reuse, lines: float) -> float:
+def _evicted(reuse: Reuse, lines: float, curve: Curve = MISS_CURVE) -> float:
     """Of the touches that are not first ones, those that miss in a cache of so many lines."""
     return sum(
-        count * interpolate(MISS_CURVE, 2 ** ((bucket + 0.5) / 2) / lines)
+        count * interpolate(curve, 2 ** ((bucket + 0.5) / 2) / lines)
         for bucket, count in reuse
         if bucket != FIRST_TOUCH
     )
@@ -57,9 +62,14 @@ def _evicted(reuse: Reuse, lines: float) -> float:
 
 class Caches:
     def __init__(
-        self, launch: Launch, accesses: Sequence[Access], occupancy: Occupancy, gpu: Gpu
+        self,
+        launch: Launch,
+        accesses: Sequence[Access],
+        past_l1: Set[int],
+        occupancy: Occupancy,
+        gpu: Gpu,
     ) -> None:
-        self.launch, self.occupancy, self.gpu = launch, occupancy, gpu
+        self.launch, self.past_l1, self.occupancy, self.gpu = launch, past_l1, occupancy, gpu
         self.accesses = [access for access in accesses if access.is_cached]
         self.arrays = {
             (f.array, f.writes): Array(f, launch, self.accesses) for f in launch.footprints
@@ -78,11 +88,27 @@ class Caches:
         self.l1_lines = self.l1_bytes / LINE / self._unshared(occupancy.resident, readers)
         self.l2_bytes = math.sqrt(gpu.l2["table_bytes"] * gpu.l2["kept_bytes"])
         self.l2_lines = self.l2_bytes / LINE / self._unshared(self.at_once, readers)
+        in_local = sum(access.requests for access in self.accesses if access.space == "local")
+        is_mostly_local = in_local > MOSTLY * sum(access.requests for access in self.accesses)
+        self.l2_curve = LOCAL_MISS_CURVE if is_mostly_local else MISS_CURVE
+        stores = [a for a in self.accesses if a.space == "local" and a.operation == "store"]
+        new = sum(_first(store.sector_reuse) for store in stores)
+        self.local_is_written_once = new > MOSTLY * sum(store.sectors for store in stores)
         self._dropped: dict[int, float] = {}  # by array: the part of its loads that L2 has dropped
         for array in {access.array for access in self.accesses}:
             loads = [a for a in self.accesses if a.array == array and a.operation == "load"]
-            evicted = sum(_evicted(access.line_reuse, self.l2_lines) for access in loads)
+            evicted = sum(self._evicted_from_l2(access, access.line_reuse) for access in loads)
             self._dropped[array] = evicted / sum(a.lines for a in loads) if loads else 0.0
+
+    def _warps_under_way(self, access: Access) -> float:
+        """As a part of those that are resident. Look-ups in a local table that is no longer written
+        do not wait for each other. So a few warps fill L1's queue, and the oldest go first."""
+        is_look_up = access.space == "local" and access.operation == "load"
+        is_scattered = access.lines > 4 * access.requests
+        return AHEAD if is_look_up and is_scattered and self.local_is_written_once else 1.0
+
+    def _evicted_from_l2(self, access: Access, reuse: Reuse) -> float:
+        return _evicted(reuse, self.l2_lines / self._warps_under_way(access), self.l2_curve)
 
     def _unshared(self, blocks: float, readers: float) -> float:
         """So many blocks touch as much as this many would if they shared nothing."""
@@ -111,41 +137,46 @@ class Caches:
         return 0.0, 1 - self._unshared(resident, array.readers) / resident
 
     def _through_l1(self, access: Access) -> Flow:
-        """Stores, atomics and bulk copies all go on to L2."""
+        """Stores, atomics, volatile loads and bulk copies all go on to L2."""
         is_local = access.space == "local"
-        if access.operation != "load" or access.width > 16:
+        if access.operation != "load" or access.width > 16 or access.ptx_line in self.past_l1:
             return Flow(access.lines, access.sectors, l1_misses=access.requests)
         earlier, beside = self._left_by_others(self.arrays.get((access.array, False)))
         absent = 0.0 if is_local else 1 - earlier
         fetched = absent * (1 - beside)
         lines, sectors, requests = access.line_reuse, access.sector_reuse, access.request_reuse
+        room = self.l1_lines / self._warps_under_way(access)
         in_request = access.lines / access.requests
         return Flow(
-            _first(lines) * fetched + _evicted(lines, self.l1_lines) * (1 - earlier) * (1 - beside),
-            _first(sectors) * fetched
-            + _evicted(sectors, self.l1_lines) * (1 - earlier) * (1 - beside),
+            _first(lines) * fetched + _evicted(lines, room) * (1 - earlier) * (1 - beside),
+            _first(sectors) * fetched + _evicted(sectors, room) * (1 - earlier) * (1 - beside),
             l1_misses=_first(requests) * (1 - (1 - absent) ** in_request)
-            + _evicted(requests, self.l1_lines) * (1 - earlier),
+            + _evicted(requests, room) * (1 - earlier),
         )
 
     def _add_refetches(self, access: Access, flow: Flow) -> None:
         """For lines that a block comes back to only after L2 has dropped them."""
         array = self.arrays.get((access.array, access.operation == "store"))
         sharing = self._unshared(self.at_once, array.readers) / self.at_once if array else 1.0
-        lines = _evicted(access.line_reuse, self.l2_lines) * sharing
-        sectors = _evicted(access.sector_reuse, self.l2_lines) * sharing
-        if access.operation == "store":  # what a load has had to fetch again is then dirty again
+        lines = self._evicted_from_l2(access, access.line_reuse) * sharing
+        sectors = self._evicted_from_l2(access, access.sector_reuse) * sharing
+        scattered = footprints.scattering(access)
+        if access.operation == "store":
+            # L2 must read the rest of a sector that is only partly written.
+            part = access.partial_sectors / access.sectors
+            flow.add(footprints.dram_read(self.gpu, lines, lines, scattered), part)
+            # What a load has had to fetch again is dirty again.
             dropped = min(1.0, self._dropped.get(access.array, 0.0) * sharing)
+            flow.add(footprints.dram_turnaround(self.gpu, dropped * access.half_lines * scattered))
             lines, sectors = (
                 max(lines, dropped * access.lines),
                 max(sectors, dropped * access.sectors),
             )
-        scattered = footprints.scattering(access)
         if access.operation != "store":
             flow.add(footprints.dram_read(self.gpu, max(lines, sectors / 2), lines, scattered))
         if access.operation != "load":
             flow.add(footprints.dram_write(self.gpu, sectors, lines, scattered))
-        flow.l2_misses += _evicted(access.request_reuse, self.l2_lines) * sharing
+        flow.l2_misses += self._evicted_from_l2(access, access.request_reuse) * sharing
 
     def _hits_on_return(self, array: Array) -> float:
         """The chance that L2 still has a line when a distant block comes back to it."""
@@ -159,10 +190,22 @@ class Caches:
             lines[address] = max(lines.get(address, 0.0), other.touched_by(blocks, LINES))
         return 1 - interpolate(MISS_CURVE, sum(lines.values()) * LINE / self.l2_bytes)
 
-    def updated_at_once(self, address: int) -> float:
-        """The bytes of an array that the blocks of one wave write between them."""
+    def written_by(self, address: int, blocks: int) -> float:
+        """The bytes of an array that so many consecutive blocks write between them."""
         array = self.arrays.get((address, True))
-        return array.touched_by(self.at_once, SECTORS) * SECTOR if array else math.inf
+        return array.touched_by(blocks, SECTORS) * SECTOR if array else math.inf
+
+    def read_in_step(self, access: Access) -> float:
+        """The part of its requests that are merged with the same from a neighbouring SM."""
+        array = self.arrays.get((access.array, False))
+        if access.operation != "load" or not array or array.is_random:
+            return 0.0
+        neighbours = min(NEIGHBOURING_SMS, self.launch.blocks)
+        return 1 - self._unshared(neighbours, array.readers) / neighbours
+
+    def is_written_at_random(self, address: int) -> bool:
+        array = self.arrays.get((address, True))
+        return bool(array and array.is_random)
 
     def _add_array(
         self, array: Array, resident: float, fits: float, flows: dict[int, Flow]
@@ -171,7 +214,8 @@ class Caches:
         hits = max(fits, self._hits_on_return(array))
         shape = (self._dimensions_that_share(), self.launch.blocks / self.at_once, hits)
         fetches = array.fetches(*shape, resident)
-        moves = [footprints.dram_read(gpu, fetches[PAIRS], fetches[LINES], array.scattered)]
+        visits = fetches[LINES] + array.halves_apart * (fetches[PAIRS] - fetches[LINES])
+        moves = [footprints.dram_read(gpu, fetches[PAIRS], visits, array.scattered)]
         if f.writes:  # what fits is written back later, while other work runs
             written = array.fetches(*shape, max(resident, fits))
             stays = max(array.fetches(*shape, 0.0)[SECTORS], array.distinct[SECTORS])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from . import atomics, pipes, transfers
 from .caches import Caches, Flow
@@ -11,7 +11,7 @@ from .frequencies import KernelShape
 from .gpu import Gpu, interpolate
 from .machine_code import Block, Instruction
 from .pipes import Use
-from .record import SECTOR, Access, Launch
+from .record import SECTOR, Access, BasicBlock, Launch
 
 LOADS = frozenset(("LDG", "LD", "LDL", "LDGSTS", "ATOMG", "ATOM", "TEX", "TLD", "TLD4", "SULD"))
 TEXTURE = frozenset(("TEX", "TLD", "TLD4", "SULD", "SUST"))
@@ -26,18 +26,22 @@ def _width(instruction: Instruction) -> int:
     return 16 if "128" in instruction.modifiers else 8 if "64" in instruction.modifiers else 4
 
 
+def _by_line(tallies: Sequence[BasicBlock], count: Callable[[BasicBlock], float]) -> ByLine:
+    runs: ByLine = defaultdict(float)
+    for tally in tallies:
+        runs[tally.ptx_line] += count(tally)
+    return runs
+
+
 class Code:
     """The machine code of a launch: how often each instruction runs, and what it then takes."""
 
     def __init__(self, launch: Launch, shape: KernelShape, gpu: Gpu) -> None:
         self.launch, self.shape, self.gpu = launch, shape, gpu
-        self.runs: ByLine = defaultdict(float)
-        critical_runs: ByLine = defaultdict(float)
-        for block in launch.basic_blocks:
-            self.runs[block.ptx_line] += block.runs
-            critical_runs[block.ptx_line] += block.critical_runs
-        self.frequencies = shape.frequencies(self.runs, launch.blocks * launch.warps_in_block)
-        self.critical = shape.frequencies(critical_runs, launch.blocks)
+        self.runs = _by_line(launch.basic_blocks, lambda tally: tally.runs)
+        warps = launch.blocks * launch.warps_in_block
+        self.frequencies = self._frequencies(lambda tally: tally.runs, warps)
+        self.critical = self._frequencies(lambda tally: tally.critical_runs, launch.blocks)
 
         self.at_line: dict[int, list[tuple[Instruction, float]]] = defaultdict(list)
         for instruction, frequency in self.running():
@@ -50,6 +54,14 @@ class Code:
         for access in self.accesses:
             self.accesses_at[access.ptx_line].append(access)
         self.uses = {i: self._use(i) for block in self.frequencies for i in block.instructions}
+
+    def _frequencies(self, count: Callable[[BasicBlock], float], warps: int) -> dict[Block, float]:
+        runs = _by_line(self.launch.basic_blocks, count)
+        return self.shape.frequencies(runs, _by_line(self.launch.slow_paths, count), warps)
+
+    def in_longest_block(self) -> dict[Block, float]:
+        """The frequencies for the slowest warp of the sample's longest block."""
+        return self._frequencies(lambda tally: tally.longest_runs, 1)
 
     def _without_spinning(self, accesses: Sequence[Access]) -> list[Access]:
         runs = self.shape.without_spinning(self.runs)
@@ -69,6 +81,11 @@ class Code:
     def has(self, ptx_line: int, *parts_of_a_name: str) -> bool:
         names = ([i.opcode, *i.modifiers] for i, _ in self.at_line[ptx_line])
         return any(part in name for name in names for part in parts_of_a_name)
+
+    def past_l1(self) -> set[int]:
+        """The lines of the loads that must see what other SMs have written, as volatile ones do."""
+        loads = (i for i, _ in self.running() if i.opcode in LOADS)
+        return {i.ptx_line for i in loads if {"GPU", "SYS"} & set(i.modifiers)}
 
     def _l1_cycles(self, access: Access) -> float:
         """Over the whole launch. L1 looks up a few lines in a cycle, and passes the banks once."""
@@ -115,6 +132,8 @@ class Code:
         cycles = self._cycles_in_l1(instruction)
         cycles = max(cycles, gpu.cycles["texture"]) if opcode in TEXTURE else cycles
         latency = gpu.latency["shared" if opcode in SHARED else "l1"] + max(0.0, cycles - 1)
+        if opcode == "ATOMG":  # it takes so much longer than a load from L2
+            latency += max(0.0, gpu.latency["atomic"] - gpu.latency["l2"])
         if "CAST" in instruction.modifiers:
             turns = max((a.collisions / a.requests for a in accesses), default=1.0)
             latency += max(0.0, turns - 1) * gpu.latency["shared_swap_loop"]
@@ -142,9 +161,25 @@ class Code:
         on_floats = bool(busiest and any("f" in name for name in busiest.types))
         kept = turns / sum(access.collisions for access in updates)
         seconds = atomics.contention_seconds(self.launch.hot_lines, on_floats, kept, self.gpu)
-        spread = sum(map(caches.updated_at_once, {access.array for access in updates}))
-        seconds = max(seconds, atomics.crowding_seconds(turns, spread, self.gpu))
+        arrays = {access.array for access in updates}
+        window = sum(caches.written_by(array, caches.at_once) for array in arrays)
+        in_all = sum(caches.written_by(array, self.launch.blocks) for array in arrays)
+        if atomics.is_passing(self.launch) and not any(map(caches.is_written_at_random, arrays)):
+            window = min(window, SECTOR + in_all * caches.at_once / self.launch.blocks)
+        crowding = atomics.crowding_seconds(turns, window, in_all, on_floats, self.gpu)
+        seconds = max(seconds, crowding)
         return {a.ptx_line: seconds * self._turns(a) / turns for a in updates}
+
+    def ends_in_atomics(self) -> bool:
+        """Whether threads compute in a loop, and only after it update global memory."""
+        blocks = self.shape.ptx.blocks
+        in_loops = [line for line in self.runs if line in blocks and blocks[line].depth]
+        updates = [a.ptx_line for a in self.accesses if a.is_cached and a.operation == "atomic"]
+        return (
+            bool(in_loops and updates)
+            and max(in_loops) < min(updates)
+            and not blocks[min(updates)].depth
+        )
 
     def add_traffic(
         self, caches: Caches, flows: Sequence[tuple[Access, Flow]], demands: dict[str, ByLine]
@@ -166,7 +201,13 @@ class Code:
                     requests * gpu.atomic["request"], self._turns(access) * gpu.atomic["sector"]
                 )
             else:
-                in_l2 = max(requests * gpu.l2[way], sectors * gpu.l2[f"{way}_sector"])
+                is_store = access.operation == "store" and access.width <= 16
+                turns = (
+                    access.half_lines if is_store else requests
+                )  # a write takes one for each half
+                in_l2 = max(turns * gpu.l2[way], sectors * gpu.l2[f"{way}_sector"])
+                merged = min(in_l2, sectors * gpu.l2["shared_sector"])
+                in_l2 -= (in_l2 - merged) * caches.read_in_step(access)
             demands["l2"][line] += in_l2
             demands["dram"][line] += flow.dram_seconds * mixed
             if flow.host_bytes:

@@ -44,6 +44,12 @@ def dram_write(gpu: Gpu, sectors: float, lines: float, scattered: float) -> Dram
     return Dram(max(count / gpu.dram["write_rate"], lines * each_line), count)
 
 
+def dram_turnaround(gpu: Gpu, updates: float) -> Dram:
+    """What scattered updates take, beyond their reads and their writes."""
+    apart = gpu.dram["scattered_read"] + gpu.dram["scattered_write"]
+    return Dram(updates * max(0.0, gpu.dram["scattered_update"] - apart), 0.0)
+
+
 class Array:
     """The reading of one array, or its writing, by a whole launch."""
 
@@ -54,6 +60,8 @@ class Array:
         self.accesses = [a for a in self.accesses if a.operation != left_out]
         main = max(self.accesses, key=lambda a: (first_touches(a), a.sectors), default=None)
         self.scattered = scattering(main) if main else 0.0
+        # A lane that walks along a row of its own fetches a line's halves at different times.
+        self.halves_apart = self.scattered if main and main.sectors < 1.5 * main.lines else 0.0
         self.is_random = bool(main and self.scattered and main.stride is None)
         self.distinct = [self._distinct(unit) for unit in range(len(UNITS))]
 

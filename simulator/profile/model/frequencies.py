@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import median_high
 
 from ...ptx import loops, syntax
+from . import spins
 from .machine_code import Block, Instruction, Kernel, Routine
 
 # The opcodes of machine code that an opcode of PTX becomes, if it becomes just one.
@@ -40,11 +41,8 @@ WITNESSES = {
     }.items()
     for ptx in several.split()
 }
-# ptxas's routines for denormal numbers, infinities and the like, which are taken not to run.
+# ptxas's routines for denormal numbers, infinities and the like: the slow paths.
 RARE_ROUTINE = re.compile(r"__cuda_sm\w*(slowpath|mediumpath|_full)")
-# The loads with which a thread spins on a flag, and all else that it does meanwhile.
-POLLING = {"volatile", "acquire", "relaxed"}
-TESTING = {"and", "bra", "cvt", "mov", "nanosleep", "setp", "shr", "xor"}
 
 Loop = tuple[int, ...]  # the headers of a loop and of those around it
 
@@ -57,14 +55,7 @@ class PtxBlock:
     entered_from: list[int]  # the first lines of the blocks that lead into its innermost loop
     loop_header: int  # that loop's first line
     only_waits: bool  # it spins on an mbarrier or a flag, for as long as the simulator makes it
-
-
-def _only_waits(instructions: Sequence[syntax.Instruction]) -> bool:
-    """A loop over an array also moves its address on, and so is not taken for a spin."""
-    if any("_wait" in i.name and i.opcode == "mbarrier" for i in instructions):
-        return True
-    polls = [i for i in instructions if i.opcode == "ld" and POLLING & set(i.modifiers)]
-    return len(polls) == 1 and all(i.opcode in TESTING for i in instructions if i is not polls[0])
+    retries: bool  # or its loop may go round for as long as other threads get in the way
 
 
 class PtxMap:
@@ -81,13 +72,21 @@ class PtxMap:
         graph = [block.successors for block in function.blocks]
         enclosing, before = loops.enclosing_loops(graph), loops.predecessors(graph)
         lines = [b.instructions[0].line if b.instructions else 0 for b in function.blocks]
+        bodies: dict[int, list[syntax.Instruction]] = defaultdict(list)  # of loops, by header
+        for number in loops.in_running_order(function):
+            for header in enclosing[number]:
+                bodies[header] += function.blocks[number].instructions
+        spinning = {header for header, body in bodies.items() if spins.only_waits(body)}
+        retrying = {header for header, body in bodies.items() if spins.may_retry(body)}
         for number, block in enumerate(function.blocks):
             header = enclosing[number][-1] if enclosing[number] else 0
             outside = [lines[node] for node in before[header] if header not in enclosing[node]]
-            waits = _only_waits(block.instructions)
+            in_loop = bool(enclosing[number])
+            waits = in_loop and (header in spinning or spins.waits_on_mbarrier(block.instructions))
+            retries = waits or (in_loop and header in retrying)
             last = block.instructions[-1].line if block.instructions else 0
             depth = len(enclosing[number])
-            found = PtxBlock(lines[number], last, depth, outside, lines[header], waits)
+            found = PtxBlock(lines[number], last, depth, outside, lines[header], waits, retries)
             for instruction in block.instructions:
                 self.instructions[instruction.line] = instruction
                 self.blocks[instruction.line] = found
@@ -143,8 +142,22 @@ class RoutineShape:
         counts = [runs.get(origin.first_line, 0.0) for origin in origins if origin]
         return min(arriving, max(counts, default=arriving))
 
-    def frequencies(self, runs: Mapping[int, float], entries: float) -> dict[Block, float]:
-        """`runs` is by the first line of each PTX block."""
+    def _by_even_chances(self, entries: float) -> dict[Block, float]:
+        """For a slow path, which has no PTX. Each of its branches is taken half of the time."""
+        blocks = self.routine.blocks
+        found: dict[Block, float] = {}
+        for number in self.order:
+            earlier = (blocks[n] for n in self.before[number] if blocks[n] in found)
+            arriving = sum(found[before] / len(before.successors) for before in earlier)
+            found[blocks[number]] = arriving if number else entries
+        return found
+
+    def frequencies(
+        self, runs: Mapping[int, float], slow_parts: Mapping[int, float], entries: float
+    ) -> dict[Block, float]:
+        """`runs` is by the first line of each PTX block, and `slow_parts` by an operation's."""
+        if RARE_ROUTINE.search(self.routine.name):
+            return self._by_even_chances(entries)
         blocks = self.routine.blocks
         found: dict[Block, float] = {}
         shares = {line: self._runs_of_copies(line, runs) for line in self.copies}
@@ -159,7 +172,7 @@ class RoutineShape:
                 found[block] = max(votes or inside, default=arriving)
                 continue
             if RARE_ROUTINE.search(block.instructions[-1].target):
-                votes = [0.0]
+                votes = [arriving * slow_parts.get(block.instructions[-1].ptx_line, 0.0)]
             certain = [found[before] for before in earlier if len(before.successors) == 1]
             guess = max(votes) if votes else self._unwitnessed(block, runs, arriving)
             most = found[blocks[loop[-1]]] if loop else entries
@@ -177,17 +190,24 @@ class KernelShape:
         runs = dict(runs)
         for line in runs:
             loop = self.ptx.blocks.get(line)
-            if loop and loop.only_waits and loop.loop_header == line:
+            if loop and loop.only_waits and self.ptx.blocks[loop.loop_header].only_waits:
                 runs[line] = min(runs[line], sum(runs.get(n, 0.0) for n in loop.entered_from))
         return runs
 
-    def frequencies(self, runs: Mapping[int, float], warps: float) -> dict[Block, float]:
+    def frequencies(
+        self, runs: Mapping[int, float], slow_runs: Mapping[int, float], warps: float
+    ) -> dict[Block, float]:
         """A routine follows those that call it, so one pass finds how often each is entered."""
+        slow_parts = {
+            line: slow / max(slow, runs.get(self.ptx.blocks[line].first_line, 0.0))
+            for line, slow in slow_runs.items()
+            if slow
+        }
         runs = self.without_spinning(runs)
         calls: dict[str, float] = defaultdict(float, {self.kernel.routines[0].name: warps})
         found: dict[Block, float] = {}
         for shape in self.routines:
-            own = shape.frequencies(runs, calls[shape.routine.name])
+            own = shape.frequencies(runs, slow_parts, calls[shape.routine.name])
             for block, frequency in own.items():
                 if block.instructions[-1].opcode == "CALL":
                     calls[block.instructions[-1].target] += frequency

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .frequencies import RoutineShape
+from .frequencies import KernelShape, RoutineShape
 from .gpu import Gpu, interpolate
 from .machine_code import NO_SCOREBOARD, Block, Instruction
 from .occupancy import SCHEDULERS
@@ -102,12 +102,18 @@ class Warp:
                 if ready >= state.results.get(instruction.sets, (0.0,))[0]:
                     state.results[instruction.sets] = (ready, instruction)
             issued = (start if is_pipe else now) + instruction.stall
-            issued = max(issued, ready) if instruction.opcode == "BAR" else issued
+            issued = max(issued, ready) if instruction.opcode in ("BAR", "MEMBAR") else issued
             waits[instruction, instruction] += issued - now
             now = issued
         return waits, state.after(now)
 
-    def waits(self, shape: RoutineShape, frequencies: Mapping[Block, float]) -> Waits:
+    def waits(self, kernel: KernelShape, frequencies: Mapping[Block, float]) -> Waits:
+        total: Waits = {}
+        for routine in kernel.routines:
+            total |= self._waits_in(routine, frequencies)
+        return total
+
+    def _waits_in(self, shape: RoutineShape, frequencies: Mapping[Block, float]) -> Waits:
         """The first pass finds what is under way at the end of each block, even round a loop."""
         blocks = shape.routine.blocks
         running = [number for number in shape.order if frequencies[blocks[number]] > 0]

@@ -18,6 +18,7 @@ from .record import Launch
 # A chain of loads from DRAM, run by ever more warps, slows down as a 2.5-norm of latency and
 # bandwidth. Pipes and issue slots are fed by the same scheduler, and overlap almost perfectly.
 LATENCY_NORM, UNIT_NORM, PIPE_NORM = 2.5, 4.0, 12.0
+UNEVEN = 1.1  # a block with so many times the mean work is looked at apart
 
 
 def norm(values: Iterable[float], p: float) -> float:
@@ -87,7 +88,15 @@ class Waves:
     def even_seconds(self) -> float:
         return self.full * self._wave(self.size) + (self._wave(self.rest) if self.rest else 0.0)
 
-    def seconds(self) -> float:
+    def first_wave(self) -> float:
+        return self._wave(self.size)
+
+    def start_of(self, block: int) -> float:
+        """If all blocks are alike."""
+        latest = self.even_seconds() - self._wave(self.size)
+        return 0.0 if block < self.size else latest * block / self.launch.blocks
+
+    def seconds(self, cost_of_extra_work: float) -> float:
         """Blocks start in order, so a long one may end well after the others."""
         sample, even = self.launch.sample, self.even_seconds()
         work = sum(member.weight * member.work for member in sample)
@@ -97,7 +106,10 @@ class Waves:
         for member, work_so_far in zip(sample, done, strict=True):
             heavier = member.work * self.launch.blocks / work
             longer = member.critical_work * self.launch.blocks / critical
-            if max(heavier, longer) > 1.1:
+            if max(heavier, longer) > UNEVEN:
+                heavier, longer = (
+                    1 + (x - 1) * cost_of_extra_work if x > 1 else x for x in (heavier, longer)
+                )
                 start = 0.0 if member.number < self.size else latest * work_so_far / work
                 ends.append(
                     start + self._wave(self.size if self.count == 1 else 1, heavier, longer)

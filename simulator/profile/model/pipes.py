@@ -64,6 +64,8 @@ def use_of(instruction: Instruction, gpu: Gpu) -> Use:
         return _tensor(instruction, gpu)
     if opcode == "BAR":
         return Use("barriers", gpu.cycles["barrier"], gpu.latency["barrier"])
+    if opcode == "MEMBAR" and "CTA" not in modifiers:
+        return Use("", 0, gpu.latency["fence"])
     if opcode not in CLASSES:  # such as S2R, which goes the way of a shuffle
         return Use("", 0, gpu.latency["shuffle"])
     unit, constant = CLASSES[opcode]

@@ -1,17 +1,17 @@
-"""Puts the model together: the time of one launch, its bounds, and each line's share."""
+"""Puts the model together: the time of one launch and its bounds."""
 
 from __future__ import annotations
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from . import overlap
+from . import hazards, overlap, relays, stragglers
 from .bounds import COMPUTE, IN_THE_SM
 from .caches import Caches, Flow
-from .demands import LOADS, SHARED, ByLine, Code
+from .demands import LOADS, ByLine, Code
+from .explain import Explainer, blame
 from .frequencies import KernelShape
 from .gpu import Gpu, interpolate
 from .latency import Misses, Waits, Warp
@@ -35,22 +35,11 @@ class Prediction:
     slow_operations: dict[str, tuple[SourceLine, float]]  # the main line, and the share of issue
     phases: float  # of a block, between barriers
     imbalance: float  # the longest block over the mean
+    waiting_for_blocks: float  # the share of the time by which other blocks' flags delay the last
     instructions: float  # issued by warps
     flops: dict[str, float]  # by pipe
     l2_bytes: float
     dram_bytes: float
-
-
-def _stall_reason(at: Instruction, cause: Instruction) -> str:
-    if at is cause:
-        return "Barrier" if at.opcode == "BAR" else "Wait"
-    is_long = cause.opcode in LOADS or cause.opcode == "LDGDEPBAR"
-    return "Long Scoreboard" if is_long and cause.opcode not in SHARED else "Short Scoreboard"
-
-
-def _shares(amounts: Mapping[str, float]) -> dict[str, float]:
-    total = sum(amounts.values())
-    return {name: amount / total for name, amount in amounts.items() if amount > 0}
 
 
 class Predictor:
@@ -60,24 +49,15 @@ class Predictor:
         self.launch, self.shape, self.gpu = launch, shape, gpu
         self.occupancy = occupancy(launch, shape.kernel, gpu)
         self.code = Code(launch, shape, gpu)
-        self.caches = Caches(launch, self.code.accesses, self.occupancy, gpu)
+        self.caches = Caches(launch, self.code.accesses, self.code.past_l1(), self.occupancy, gpu)
+        self.explainer = Explainer(self.code)
         self.known: dict[tuple[float, ...], Prediction] = {}
-        sites = (*launch.basic_blocks, *launch.accesses)
-        self.users_files = {os.path.abspath(site.file): site.file for site in sites if site.file}
 
     def predict(self, residency: Residency) -> Prediction:
         hits = self.caches.hits(residency)
         if hits not in self.known:
             self.known[hits] = self._predict(self.caches.flows(hits))
         return self.known[hits]
-
-    def _source(self, ptx_line: int) -> SourceLine:
-        """Code from a library's header counts as the user's line that it was inlined into."""
-        instruction = self.shape.ptx.instructions.get(ptx_line)
-        for place in instruction.place.chain() if instruction and instruction.place else ():
-            if place.line and (file := self.users_files.get(os.path.abspath(place.file))):
-                return SourceLine(file, place.line)
-        return SourceLine("", 0)
 
     def _misses(self, flows: Sequence[tuple[Access, Flow]]) -> dict[Instruction, Misses]:
         warps = self.launch.warps_in_block
@@ -88,13 +68,19 @@ class Predictor:
             if instruction.opcode in LOADS
         }
 
-    def _waits(self, misses: Mapping[Instruction, Misses]) -> Waits:
-        """Of the slowest warp of each block, summed over the blocks."""
-        warp = Warp(self.gpu, self.code.uses, misses)
-        waits: Waits = {}
-        for routine in self.shape.routines:
-            waits |= warp.waits(routine, self.code.critical)
-        return waits
+    def _imbalance(self) -> float:
+        """The work of the sample's longest block, over the mean."""
+        sample = self.launch.sample
+        mean = sum(member.weight * member.critical_work for member in sample) / self.launch.blocks
+        return max(member.critical_work for member in sample) / mean
+
+    def _cost_of_extra_work(self, warp: Warp, waits: Waits) -> float:
+        """Work is a rough count. A block with 1% more of it takes so many per cent longer."""
+        if self._imbalance() <= overlap.UNEVEN:
+            return 1.0
+        longest = sum(warp.waits(self.shape, self.code.in_longest_block()).values())
+        mean = sum(waits.values()) / self.launch.blocks
+        return max(0.0, longest / mean - 1) / (self._imbalance() - 1)
 
     def _phase(self, demands: dict[str, float], times: float) -> float:
         """Of all the `times` that it runs. It ends with the warp that was unluckiest in DRAM."""
@@ -129,83 +115,58 @@ class Predictor:
         total += self._phase(phase, self.launch.blocks)
         return total / self.launch.blocks + self.gpu.latency["next_block"]
 
-    def _line_shares(
-        self, bounds: Mapping[str, float], demands: Mapping[str, ByLine]
-    ) -> dict[SourceLine, float]:
-        """Each bound counts as it does in the time, and is shared among the lines that load it."""
-        longest = max(bounds[bound] for bound in demands)
-        weights = _shares({b: (bounds[b] / longest) ** overlap.LATENCY_NORM for b in demands})
-        shares: dict[SourceLine, float] = defaultdict(float)
-        for bound, weight in weights.items():
-            total = sum(demands[bound].values())
-            for ptx_line, amount in demands[bound].items():
-                shares[self._source(ptx_line)] += weight * amount / total
-        return shares
+    def _with_closing_atomics(self, totals: dict[str, float], alone: float) -> float:
+        """The blocks of a single wave all get to their last atomics at once, with nothing left to
+        overlap them. Only DRAM, which serves some blocks ahead of others, spreads them out."""
+        if self.launch.blocks > self.caches.at_once or not self.code.ends_in_atomics():
+            return 0.0
+        others = totals | {"atomics": 0.0}
+        before = overlap.Waves(self.launch, self.occupancy, self.gpu, others, alone).even_seconds()
+        return before + totals["atomics"] * max(0.0, 1 - totals["dram"] / before)
 
-    def _slow_operations(self, issue: ByLine) -> dict[str, tuple[SourceLine, float]]:
-        """Those that a student may not know to be slow. Doubles count only among floats."""
-        found: dict[str, dict[SourceLine, float]] = defaultdict(lambda: defaultdict(float))
-        total = sum(issue.values())
-        has_doubles = any(access.width in (8, 16) for access in self.code.accesses)
-        for ptx_line, cycles in issue.items():
-            ptx = self.shape.ptx.instructions.get(ptx_line)
-            if ptx and "f64" in ptx.types and not has_doubles:
-                found["double"][self._source(ptx_line)] += cycles / total
-            elif ptx and ptx.opcode in ("div", "rem", "sqrt", "rcp") and "approx" not in ptx.name:
-                kind = "division" if ptx.types[0][0] == "f" else "integer division"
-                found[kind][self._source(ptx_line)] += cycles / total
-        return {
-            kind: (max(lines, key=lines.__getitem__), sum(lines.values()))
-            for kind, lines in found.items()
-        }
-
-    def _branches(self) -> dict[int, SourceLine]:
-        ptx = self.shape.ptx
-        ends = ((line, ptx.blocks[line].last_line) for line in self.code.runs if line in ptx.blocks)
-        return {
-            first: self._source(last)
-            for first, last in ends
-            if ptx.instructions[last].opcode == "bra" and ptx.instructions[last].guard
-        }
-
-    def _flops(self) -> dict[str, float]:
-        active: dict[int, float] = {b.ptx_line: b.lanes / b.runs for b in self.launch.basic_blocks}
-        flops: dict[str, float] = defaultdict(float)
-        for instruction, frequency in self.code.running():
-            use, origin = (
-                self.code.uses[instruction],
-                self.shape.ptx.blocks.get(instruction.ptx_line),
-            )
-            if use.flops:
-                lanes = active.get(origin.first_line, 32) if origin else 32
-                flops[use.unit] += frequency * use.flops * (32 if use.unit == "tensor" else lanes)
-        return dict(flops)
+    def _last_straggler(self, warp: Warp, waves: overlap.Waves) -> tuple[float, Waits]:
+        """When it ends, and what it waits for."""
+        each_run = stragglers.waits_for_a_run(self.code, warp)
+        seconds = sum(each_run.values()) / self.gpu.clock_hz
+        ends = [
+            (waves.start_of(s.number) + s.runs * seconds, s.runs) for s in self.launch.stragglers
+        ]
+        end, runs = max(ends, default=(0.0, 0))
+        return end, {cause: runs * cycles for cause, cycles in each_run.items()}
 
     def _predict(self, flows: Sequence[tuple[Access, Flow]]) -> Prediction:
-        launch, gpu, code = self.launch, self.gpu, self.code
+        launch, gpu, code, explain = self.launch, self.gpu, self.code, self.explainer
         demands = code.cycles_in_the_sm(code.frequencies)
         code.add_traffic(self.caches, flows, demands)
+        misses = self._misses(flows)
+        for line, cycles in hazards.stalls_of_l1(code, misses).items():
+            demands["l1"][line] += cycles
         totals = {
             unit: sum(by_line.values()) / (gpu.clock_hz if unit in IN_THE_SM else 1)
             for unit, by_line in demands.items()
         }
-        misses = self._misses(flows)
-        waits = self._waits(misses)
-        alone = self._alone(waits, misses, demands.get("crossbar", {})) / gpu.clock_hz
-        waves = overlap.Waves(launch, self.occupancy, gpu, totals, alone)
+        warp = Warp(gpu, code.uses, misses)
+        waits = warp.waits(self.shape, code.critical)  # of each block's slowest warp, summed
+        alone = self._alone(waits, misses, demands.get("crossbar", {}))
+        waves = overlap.Waves(launch, self.occupancy, gpu, totals, alone / gpu.clock_hz)
 
-        stalls: dict[str, float] = defaultdict(float)
-        demands["latency"] = defaultdict(float)
-        for (at, cause), cycles in waits.items():
-            stalls[_stall_reason(at, cause)] += cycles
-            demands["latency"][cause.ptx_line] += cycles
-        chain = (sum(stalls.values()) / launch.blocks + gpu.latency["next_block"]) / gpu.clock_hz
-        running, starting = waves.seconds(), launch.blocks * gpu.launch["block"]
-        bounds = waves.bounds() | {"blocks": starting, "launch": gpu.launch["gap"]}
-        bounds["latency"] = waves.count * chain + running - waves.even_seconds()
+        behind = relays.cycles_behind(code, waits, alone, waves.size) / gpu.clock_hz
+        usual_end = max(
+            waves.seconds(self._cost_of_extra_work(warp, waits)),
+            waves.first_wave() + behind,
+            self._with_closing_atomics(totals, waves.alone),
+        )
+        straggler_end, straggler_waits = self._last_straggler(warp, waves)
+        running, starting = max(usual_end, straggler_end), launch.blocks * gpu.launch["block"]
         seconds = overlap.norm((running, starting), overlap.PIPE_NORM) + gpu.launch["gap"]
 
-        mean = sum(member.weight * member.critical_work for member in launch.sample) / launch.blocks
+        chain = sum(waits.values()) / launch.blocks + gpu.latency["next_block"]
+        bounds = waves.bounds() | {"blocks": starting, "launch": gpu.launch["gap"]}
+        bounds["latency"] = waves.count * chain / gpu.clock_hz + running - waves.even_seconds()
+        to_straggler = (running - usual_end) / bounds["latency"]
+        demands["latency"], stalls = blame(
+            ((waits, 1 - to_straggler), (straggler_waits, to_straggler))
+        )
         barriers = (
             f for b, f in code.critical.items() for i in b.instructions if i.opcode == "BAR"
         )
@@ -216,14 +177,17 @@ class Predictor:
             self.shape.kernel,
             self.occupancy,
             code.accesses,
-            self._line_shares(bounds, demands),
-            self._branches(),
-            _shares(stalls),
-            self._slow_operations(demands["issue"]),
+            explain.line_shares(bounds, demands),
+            explain.branches(),
+            stalls,
+            explain.slow_operations(demands["issue"]),
             phases=1 + sum(barriers) / launch.blocks,
-            imbalance=max(member.critical_work for member in launch.sample) / mean,
+            imbalance=max(
+                self._imbalance(), sum(straggler_waits.values()) / alone if to_straggler else 0.0
+            ),
+            waiting_for_blocks=behind / running,
             instructions=sum(frequency for _, frequency in code.running()),
-            flops=self._flops(),
+            flops=explain.flops(),
             l2_bytes=sum(flow.l2_sectors for _, flow in flows) * SECTOR,
             dram_bytes=sum(flow.dram_bytes for _, flow in flows),
         )

@@ -36,6 +36,7 @@ class BasicBlock(Site):
     lanes: float  # active ones, summed over the runs
     critical_runs: float  # by the slowest warp of its block, from each barrier to the next
     divergent_runs: float  # after which the lanes went different ways
+    longest_runs: int  # the critical runs in the longest block of the sample
     example_lanes: int  # as bits, of a run that diverged if any did
     example_part: int  # those that went one of the ways
 
@@ -73,6 +74,20 @@ class Access(Site):
         return self.space in ("global", "local")
 
     @property
+    def partial_sectors(self) -> float:
+        """The fewest of its sectors that can have unused bytes, if each has at least one item."""
+        unused = self.sectors * SECTOR - self.bytes
+        return unused / (SECTOR - self.width) if self.width < SECTOR else 0.0
+
+    @property
+    def half_lines(self) -> float:
+        """That its requests touch, if they fill them as the example does."""
+        addresses = [address for address in self.example if address is not None]
+        ends = [*addresses, *(address + self.width - 1 for address in addresses)]
+        halves, sectors = ({end // unit for end in ends} for unit in (LINE // 2, SECTOR))
+        return self.sectors * len(halves) / len(sectors)
+
+    @property
     def stride(self) -> int | None:
         """The bytes between most neighbouring lanes of the example, if they follow a rule."""
         steps = [
@@ -103,6 +118,7 @@ class HotLine:
     address: int
     visits: float  # by atomic requests
     passes: list[float]  # the turns that they take in each sector
+    lifetime: int  # of a sector: the blocks from the first that updates it to the last
 
 
 class Member(NamedTuple):
@@ -112,6 +128,13 @@ class Member(NamedTuple):
     weight: float  # the blocks that it stands for
     work: float
     critical_work: float
+
+
+class Straggler(NamedTuple):
+    """A block outside the sample, with a thread that is far longer than the sample's."""
+
+    number: int
+    runs: int  # of basic blocks in loops, by that thread
 
 
 @dataclass
@@ -124,15 +147,21 @@ class Launch:
     dynamic_shared: int
     sample: list[Member]
     basic_blocks: list[BasicBlock]
+    slow_paths: list[BasicBlock]  # of divisions and square roots, at their own lines
     accesses: list[Access]
     footprints: list[Footprint]
     hot_lines: list[HotLine]
+    stragglers: list[Straggler]
+    straggler_loops: dict[int, int]  # of the longest: later runs of each basic block, by its line
 
     @staticmethod
     def from_json(record: dict[str, Any]) -> Launch:
         fields = {name: value for name, value in record.items() if name != "kind"}
         fields["sample"] = [Member(*member) for member in record["sample"]]
+        fields["stragglers"] = [Straggler(*straggler) for straggler in record["stragglers"]]
+        fields["straggler_loops"] = dict(record["straggler_loops"])
         for name, kind in (
+            ("slow_paths", BasicBlock),
             ("basic_blocks", BasicBlock),
             ("accesses", Access),
             ("footprints", Footprint),

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t line, first_block, last_block, latest_block;
     double blocks, visits, weighted_visits;
     double passes[SECTORS];
+    uint64_t first_in[SECTORS], lifetime[SECTORS];  // of each sector, in blocks
 } contended_line;
 
 // A line that finds its slot taken by another wears that one down, so a hot line keeps its own.
@@ -32,7 +33,12 @@ void sim_contention_add(const recorded_block *block, uint64_t line, const int pa
     if (number > c->last_block) c->last_block = number;
     c->visits++;
     c->weighted_visits += block->weight;
-    for (int sector = 0; sector < SECTORS; sector++) c->passes[sector] += passes[sector];
+    for (int sector = 0; sector < SECTORS; sector++) {
+        if (!passes[sector]) continue;
+        if (c->passes[sector] == 0 || number < c->first_in[sector]) c->first_in[sector] = number;
+        c->lifetime[sector] = number - c->first_in[sector];
+        c->passes[sector] += passes[sector];
+    }
 }
 
 // The blocks that a sampled one stands for have lines of their own, unless distant ones share it.
@@ -58,9 +64,14 @@ void sim_contention_write(FILE *to) {
     for (size_t i = 0; i < used.count && i < HOTTEST; i++) {
         const contended_line *c = &slots[used.items[i]];
         double times = scale(c);
-        fprintf(to, "%s{\"address\":%" PRIu64 ",\"visits\":%g,\"passes\":[%g,%g,%g,%g]}",
+        uint64_t lifetime = 0;
+        for (int sector = 0; sector < SECTORS; sector++)
+            if (c->lifetime[sector] > lifetime) lifetime = c->lifetime[sector];
+        fprintf(to,
+                "%s{\"address\":%" PRIu64
+                ",\"visits\":%g,\"passes\":[%g,%g,%g,%g],\"lifetime\":%" PRIu64 "}",
                 i ? "," : "", c->line * LINE, times * c->visits, times * c->passes[0],
-                times * c->passes[1], times * c->passes[2], times * c->passes[3]);
+                times * c->passes[1], times * c->passes[2], times * c->passes[3], lifetime);
     }
     fputs("]", to);
     FOR_EACH(slot, used) slots[*slot] = (contended_line){0};

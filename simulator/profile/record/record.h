@@ -49,10 +49,12 @@ typedef struct {
     uint64_t example[32];
 } access_tally;
 
-// One basic block, likewise.
+// One basic block, likewise. Or the slow path of one operation, which has no code in PTX.
 typedef struct {
     uint32_t site;
+    bool is_slow_path;
     double runs, lanes, critical_runs, divergent_runs;
+    uint64_t longest_runs;                 // the critical runs in the longest block of the sample
     uint32_t example_lanes, example_part;  // of one run: all, and those that went one way
 } basic_block_tally;
 
@@ -87,6 +89,8 @@ typedef struct {
     uint64_t number;
     double weight;  // the blocks that it stands for; 0 if it is not in the sample
     uint64_t work, critical_work, lane_events;
+    uint64_t critical_runs;  // of basic blocks, by the slowest warp from each barrier to the next
+    LIST(uint64_t) critical_runs_of;  // each basic block
     recorded_warp warps[WARPS];
     line_history *lines;  // a hash table
     size_t line_count, line_room;
@@ -122,8 +126,10 @@ access_tally *sim_tally_numbered(uint32_t number);
 void sim_tally_starts(void);
 void sim_tally_basic_block(recorded_block *block, recorded_warp *warp, uint32_t site,
                            uint32_t lanes);
+void sim_tally_slow_path(recorded_block *block, recorded_warp *warp, uint32_t site, uint32_t lanes);
 void sim_tally_request(recorded_block *block, recorded_warp *warp, const warp_request *request);
 void sim_tally_slowest_warp(recorded_block *block);
+void sim_tally_block_ends(recorded_block *block);
 void sim_tally_write(FILE *to);
 
 // reuse.c: how soon a block comes back to a line.
@@ -137,6 +143,13 @@ void sim_footprint_write(FILE *to, const sim_grid *grid);
 // contention.c: the lines that atomic operations fight over.
 void sim_contention_add(const recorded_block *block, uint64_t line, const int passes[SECTORS]);
 void sim_contention_write(FILE *to);
+
+// stragglers.c: the longest threads outside the sample.
+void sim_stragglers_start(void);
+void sim_stragglers_compare_with(const recorded_block *block);  // of the sample
+uint64_t sim_stragglers_threshold(void);                        // in runs of basic blocks
+void sim_stragglers_add(const sim_block *block, const sim_loop_counts *counts);
+void sim_stragglers_write(FILE *to);
 
 // channel.c: the conversation with scripts/profile.
 FILE *sim_channel_open(void);  // null if nobody listens

@@ -8,6 +8,8 @@
 
 // Above its address, a traced access has its space, its operation and its width.
 enum { SPACE_SHIFT = 48, OPERATION_SHIFT = 50, WIDTH_SHIFT = 52, WIDEST = 2048 };
+// No access is 0 bytes wide, so these can stand for the operands of a division or a square root.
+enum { USUAL_OPERANDS = 1, RARE_OPERANDS };
 enum { MOST_TOUCHES = 1 << 21, MOST_HISTORY = 1 << 24 };  // that a warp keeps, and a block
 
 // No allocation has these addresses, which stand for the block's local memory.
@@ -49,6 +51,12 @@ static void append(uint64_t key, uint64_t access) {
 
 static void trace_basic_block(const void *instruction) {
     if (block) append(key_of(instruction, sim_this_observed->path), 0);
+}
+
+static void trace_operands(bool are_rare, const void *instruction) {
+    if (block)
+        append(key_of(instruction, sim_this_observed->path),
+               are_rare ? RARE_OPERANDS : USUAL_OPERANDS);
 }
 
 static void trace_parts(const sim_access *access, uint64_t address, memory_space space,
@@ -96,13 +104,22 @@ static void trace_local_access(const void *address, size_t bytes, unsigned kind,
     trace_parts(&access, warp_start + place, LOCAL, kind & SIM_WRITE ? STORE : LOAD);
 }
 
+static uint32_t site_of_code(uint64_t key) {
+    return sim_site_at(site_in_key(key), instruction_in_key(key));
+}
+
 static void take_instruction(uint64_t key, const uint64_t *accesses, uint32_t lanes) {
     recorded_warp *warp = &block->warps[warp_number];
     uint64_t first = accesses[sim_first(lanes)];
     block->lane_events += __builtin_popcount(lanes);
     if (!first) {
-        sim_tally_basic_block(block, warp, sim_site_at(site_in_key(key), instruction_in_key(key)),
-                              lanes);
+        sim_tally_basic_block(block, warp, site_of_code(key), lanes);
+        return;
+    }
+    if (first <= RARE_OPERANDS) {
+        uint32_t slow = 0;
+        SIM_FOR_LANES(lane, lanes) slow |= (uint32_t)(accesses[lane] == RARE_OPERANDS) << lane;
+        if (slow) sim_tally_slow_path(block, warp, site_of_code(key), slow);
         return;
     }
     warp_request request = {.site = site_in_key(key),
@@ -140,6 +157,7 @@ static void block_runs(sim_block *running, bool starts) {
         (*slot)->number = running->number;
         (*slot)->weight = earlier_record < 0 ? sim_sample_place_of(running->number).weight : 0;
         (*slot)->work = (*slot)->critical_work = (*slot)->lane_events = 0;
+        (*slot)->critical_runs = 0;
         for (int w = 0; w < sim_warp_count(running); w++)
             memset((*slot)->warps[w].came_with, 0, sizeof(*slot)->warps[w].came_with);
     }
@@ -155,7 +173,9 @@ static void block_ends(sim_block *running) {
     if (!block) return;
     barrier_opens(running);
     sim_reuse_block_ends(block);
+    sim_tally_block_ends(block);
     sim_sample_took(block);
+    sim_stragglers_compare_with(block);
     if (block->number == 0) {
         double events = (double)block->lane_events * (double)running->grid->block_count;
         launch_events.items[launch_events.count - 1] = events;
@@ -169,14 +189,16 @@ static void next_stretch(const sim_grid *grid, sim_stretch *stretch) {
     uint64_t from = grid->next_block, end = grid->block_count;
     uint64_t first = earlier_record < 0 ? sim_sample_next(from, &end) : end;
     if (first == from)
-        *stretch = (sim_stretch){SIM_OBSERVED, end};
+        *stretch = (sim_stretch){.manner = SIM_OBSERVED, .end = end};
     else
-        *stretch = (sim_stretch){runs_whole ? SIM_PLAIN : SIM_SKIPPED, first};
+        *stretch =
+            (sim_stretch){runs_whole ? SIM_PLAIN : SIM_SKIPPED, first, sim_stragglers_threshold()};
 }
 
 static void grid_starts(sim_grid *grid) {
     earlier_record = sim_repeats_earlier_record(grid);
     launch_work = 0;
+    sim_stragglers_start();
     if (earlier_record >= 0) {
         decide_on_the_rest(launch_events.items[earlier_record]);
         return;
@@ -200,6 +222,7 @@ static void write_launch(FILE *to, const sim_grid *grid) {
     sim_tally_write(to);
     sim_footprint_write(to, grid);
     sim_contention_write(to);
+    sim_stragglers_write(to);
     fputs("}", to);
 }
 
@@ -267,6 +290,8 @@ void sim_start_recorder(void) {
                                     .access = trace_access,
                                     .local_access = trace_local_access,
                                     .atomic = trace_atomic,
+                                    .operands = trace_operands,
+                                    .long_loops = sim_stragglers_add,
                                     .barrier_opens = barrier_opens};
     sample_only = sim_setting("SIM_SAMPLE_ONLY", 0, 1, 0);
     for (trace = traces; trace != traces + 32; trace++) {  // gives each trace its first room

@@ -25,6 +25,10 @@ REMEDIES = {
     "divergence": "Warps diverge: few lanes are active at {place}. Arrange the work so that the 32 "
     "threads of a warp take the same path, and loop equally long.",
 }
+RELAY = (
+    "Each block waits for the flag of the one before, so they start in turn. Use fewer and larger "
+    "blocks, or let each publish what it can before it waits, as a look-back does."
+)
 MEMORY_FAULTS = ("uncoalesced", "local", "contention")
 FAULTS_BEHIND = {
     "l1": ("bank_conflict", *MEMORY_FAULTS),
@@ -36,6 +40,8 @@ FAULTS_BEHIND = {
 }
 # By the keys of Prediction.slow_operations.
 SLOW_OPERATIONS = {
+    "slow path": "Division or a square root at {place} meets zeros, or numbers at the ends of the "
+    "range, which take a far slower path. Skip those, or check that the data is what you meant.",
     "integer division": "Integer division and % at {place} take some 20 instructions each, or 80 "
     "in 64 bits. Divide by a constant, or take the index from a 2D grid.",
     "division": "Division and square roots at {place} take many instructions each. Multiply by a "
@@ -87,8 +93,8 @@ def _latency(launch: Launch, prediction: Prediction, where: str) -> str:
     occupancy = prediction.occupancy
     if prediction.imbalance > 2:
         return (
-            f"The longest block takes {prediction.imbalance:.0f} times the mean, and the rest wait "
-            "for it. Share the work more evenly."
+            f"The longest block takes {prediction.imbalance:,.0f} times the mean, mostly at "
+            f"{where}, and the rest wait for it. Share the work more evenly."
         )
     if occupancy.theoretical <= 0.5 and occupancy.waves >= 1:
         limit = "small blocks" if occupancy.limited_by == "blocks" else occupancy.limited_by
@@ -137,6 +143,8 @@ def advice(launch: Launch, prediction: Prediction, found: list[Finding], gpu: Gp
     if bound == "dram" and prediction.dram_bytes < 1.2 * totals(launch).bytes_used:
         kinds = ()  # whatever one request wastes, the caches give to another
     fault = _fault(found, kinds, prediction)
+    if prediction.waiting_for_blocks > 0.5:
+        return RELAY
     in_an_sm = bound not in ("launch", "dram", "l2", "atomics", "pcie")
     if shape := _shape(launch, gpu) if in_an_sm else "":
         return f"{shape} {fault.partition('. ')[0]}." if fault else shape

@@ -7,6 +7,7 @@
 #include "ptx_arithmetic.h"
 #include "ptx_matrices.h"
 #include "ptx_module.h"
+#include "ptx_profiling.h"
 
 extern _Thread_local uint3 threadIdx, blockIdx;
 extern _Thread_local dim3 blockDim, gridDim;

@@ -7,6 +7,7 @@
 #define VALIDATION_CASES_H
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -56,13 +57,13 @@ __global__ void delay(long long cycles) {
 }
 
 // A GPU is kept busy until all the calls are queued, so that the host's speed does not count.
-template <class Work> double seconds(Work work, int calls) {
+template <class Work> double seconds(Work work, int calls, double to_queue_one = 0) {
     static cudaEvent_t before, after;
     if (!before) {
         cudaEventCreate(&before);
         cudaEventCreate(&after);
     }
-    if (most_calls > 1) delay<<<1, 1>>>(100000 + 30000ll * calls);
+    if (most_calls > 1) delay<<<1, 1>>>(100000 + (long long)(30000 + 4e9 * to_queue_one) * calls);
     cudaEventRecord(before);
     for (int call = 0; call < calls; call++) work();
     cudaEventRecord(after);
@@ -77,13 +78,22 @@ template <class Work> double seconds(Work work, int calls) {
     return milliseconds * 1e-3;
 }
 
+// What the host takes, which is long if a call makes many launches.
+template <class Work> double seconds_to_queue(Work work) {
+    auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 // The time of one call among many that follow each other, without what the events add.
 template <class Work> void run(const char *name, Work work) {
     if (!strstr(name, wanted)) return;
     seconds(work, 1);
     int calls = most_calls == 1 ? 1 : std::clamp((int)(1e-3 / seconds(work, 1)), 1, most_calls);
+    double queue = most_calls == 1 ? 0 : seconds_to_queue(work);
     std::vector<double> times(most_calls == 1 ? 1 : 5);
-    for (double &time : times) time = (seconds(work, 2 * calls) - seconds(work, calls)) / calls;
+    for (double &time : times)
+        time = (seconds(work, 2 * calls, queue) - seconds(work, calls, queue)) / calls;
     std::sort(times.begin(), times.end());
     printf("%s %.4g\n", name, times[times.size() / 2]);
     fflush(stdout);
