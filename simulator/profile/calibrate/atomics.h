@@ -87,7 +87,7 @@ static void measure_atomics() {
     report("atomic.request", request_seconds<unsigned>({32, 1, 1 << 18, 1}) / 32);
     report("atomic.sector", request_seconds<unsigned>({32, 32, 1 << 13, 32}) / 4);
     // The more bytes the updates are spread over, the more slices of L2 share the work.
-    for (unsigned words = 32; words <= 16384; words *= 2)
+    for (unsigned words = 32; words <= 1 << 17; words *= 2)
         report("curves.atomic_spread", 4.0 * words, request_seconds<unsigned>({1, 1, words, 1}));
     measure_window<unsigned>("curves.integer_window");
     measure_window<float>("curves.float_window");

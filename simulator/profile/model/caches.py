@@ -10,6 +10,7 @@ from . import footprints
 from .footprints import LINES, PAIRS, SECTORS, Array, Dram
 from .gpu import Curve, Gpu, interpolate
 from .latency import Misses
+from .local_memory import LocalMemory
 from .occupancy import Occupancy
 from .record import FIRST_TOUCH, LINE, SECTOR, Access, Launch, Reuse
 from .residency import Residency, distinct_bytes
@@ -17,10 +18,9 @@ from .residency import Residency, distinct_bytes
 # The chance of a miss, against the reuse distance as a multiple of the cache's size. Warps do not
 # take turns as evenly as the recorder's do, so the edge is not sharp.
 MISS_CURVE = ((0.6, 0.0), (1.0, 0.4), (2.0, 0.9), (4.0, 1.0))
-# L2 keeps one copy of local memory, which only one SM reads. So with little else, more of it fits.
+# The same for local memory that has L2 to itself.
 LOCAL_MISS_CURVE = ((1.1, 0.0), (1.35, 0.65), (2.0, 0.9), (4.0, 1.0))
-MOSTLY = 0.9
-AHEAD = 0.5  # the part of the warps that are under way, where the oldest can keep the SM busy
+TABLES_SHARE = 0.75  # of L1; the rest holds what streams through
 NEIGHBOURING_SMS = 16  # about so many share a path to L2
 
 
@@ -88,27 +88,18 @@ class Caches:
         self.l1_lines = self.l1_bytes / LINE / self._unshared(occupancy.resident, readers)
         self.l2_bytes = math.sqrt(gpu.l2["table_bytes"] * gpu.l2["kept_bytes"])
         self.l2_lines = self.l2_bytes / LINE / self._unshared(self.at_once, readers)
-        in_local = sum(access.requests for access in self.accesses if access.space == "local")
-        is_mostly_local = in_local > MOSTLY * sum(access.requests for access in self.accesses)
-        self.l2_curve = LOCAL_MISS_CURVE if is_mostly_local else MISS_CURVE
-        stores = [a for a in self.accesses if a.space == "local" and a.operation == "store"]
-        new = sum(_first(store.sector_reuse) for store in stores)
-        self.local_is_written_once = new > MOSTLY * sum(store.sectors for store in stores)
+        self.local = LocalMemory(self.accesses)
         self._dropped: dict[int, float] = {}  # by array: the part of its loads that L2 has dropped
+        self._first_load: dict[int, int] = {}  # and the line of the first
         for array in {access.array for access in self.accesses}:
             loads = [a for a in self.accesses if a.array == array and a.operation == "load"]
             evicted = sum(self._evicted_from_l2(access, access.line_reuse) for access in loads)
+            self._first_load[array] = min((load.ptx_line for load in loads), default=0)
             self._dropped[array] = evicted / sum(a.lines for a in loads) if loads else 0.0
 
-    def _warps_under_way(self, access: Access) -> float:
-        """As a part of those that are resident. Look-ups in a local table that is no longer written
-        do not wait for each other. So a few warps fill L1's queue, and the oldest go first."""
-        is_look_up = access.space == "local" and access.operation == "load"
-        is_scattered = access.lines > 4 * access.requests
-        return AHEAD if is_look_up and is_scattered and self.local_is_written_once else 1.0
-
     def _evicted_from_l2(self, access: Access, reuse: Reuse) -> float:
-        return _evicted(reuse, self.l2_lines / self._warps_under_way(access), self.l2_curve)
+        curve = LOCAL_MISS_CURVE if self.local.fills_l2(access) else MISS_CURVE
+        return _evicted(reuse, self.l2_lines / self.local.warps_under_way(access), curve)
 
     def _unshared(self, blocks: float, readers: float) -> float:
         """So many blocks touch as much as this many would if they shared nothing."""
@@ -124,16 +115,20 @@ class Caches:
                 return dimension
         return 3
 
-    def _left_by_others(self, array: Array | None) -> tuple[float, float]:
+    def _left_by_others(self, access: Access) -> tuple[float, float]:
         """The part of a block's first touches that other blocks of its SM have brought into L1:
         earlier ones, and those that run beside it."""
+        array = self.arrays.get((access.array, False))
         if not array:
             return 0.0, 0.0
         sms, resident = min(self.launch.blocks, self.gpu.sms), self.occupancy.resident
-        size = array.distinct[LINES] * LINE
+        size, kept = array.distinct[LINES] * LINE, TABLES_SHARE * self.l1_bytes
+        if footprints.is_random(access) and 4 * access.reach < size:  # a table in a larger array
+            needed_once = min(1.0, sms * access.reach / (access.sectors * SECTOR))
+            return min(1.0, kept / access.reach) * (1 - needed_once), 0.0
         needed_once = min(1.0, sms / array.readers)
         if array.is_random or size < self.l1_bytes / 2:
-            return min(1.0, self.l1_bytes / size) * (1 - needed_once), 0.0
+            return min(1.0, kept / size) * (1 - needed_once), 0.0
         return 0.0, 1 - self._unshared(resident, array.readers) / resident
 
     def _through_l1(self, access: Access) -> Flow:
@@ -141,11 +136,11 @@ class Caches:
         is_local = access.space == "local"
         if access.operation != "load" or access.width > 16 or access.ptx_line in self.past_l1:
             return Flow(access.lines, access.sectors, l1_misses=access.requests)
-        earlier, beside = self._left_by_others(self.arrays.get((access.array, False)))
+        earlier, beside = self._left_by_others(access)
         absent = 0.0 if is_local else 1 - earlier
         fetched = absent * (1 - beside)
         lines, sectors, requests = access.line_reuse, access.sector_reuse, access.request_reuse
-        room = self.l1_lines / self._warps_under_way(access)
+        room = self.l1_lines / self.local.warps_under_way(access)
         in_request = access.lines / access.requests
         return Flow(
             _first(lines) * fetched + _evicted(lines, room) * (1 - earlier) * (1 - beside),
@@ -167,6 +162,8 @@ class Caches:
             flow.add(footprints.dram_read(self.gpu, lines, lines, scattered), part)
             # What a load has had to fetch again is dirty again.
             dropped = min(1.0, self._dropped.get(access.array, 0.0) * sharing)
+            if access.ptx_line < self._first_load.get(access.array, 0):  # it only fills the array
+                dropped *= _first(access.sector_reuse) / access.sectors
             flow.add(footprints.dram_turnaround(self.gpu, dropped * access.half_lines * scattered))
             lines, sectors = (
                 max(lines, dropped * access.lines),

@@ -161,13 +161,7 @@ class Code:
         on_floats = bool(busiest and any("f" in name for name in busiest.types))
         kept = turns / sum(access.collisions for access in updates)
         seconds = atomics.contention_seconds(self.launch.hot_lines, on_floats, kept, self.gpu)
-        arrays = {access.array for access in updates}
-        window = sum(caches.written_by(array, caches.at_once) for array in arrays)
-        in_all = sum(caches.written_by(array, self.launch.blocks) for array in arrays)
-        if atomics.is_passing(self.launch) and not any(map(caches.is_written_at_random, arrays)):
-            window = min(window, SECTOR + in_all * caches.at_once / self.launch.blocks)
-        crowding = atomics.crowding_seconds(turns, window, in_all, on_floats, self.gpu)
-        seconds = max(seconds, crowding)
+        seconds = max(seconds, turns * atomics.crowded_turn_seconds(updates, on_floats, caches))
         return {a.ptx_line: seconds * self._turns(a) / turns for a in updates}
 
     def ends_in_atomics(self) -> bool:

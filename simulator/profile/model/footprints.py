@@ -31,6 +31,10 @@ def scattering(access: Access) -> float:
     return 1.0 if access.stride is None else interpolate(SCATTERING, abs(access.stride))
 
 
+def is_random(access: Access) -> bool:
+    return access.stride is None and scattering(access) > 0
+
+
 def dram_read(gpu: Gpu, pairs: float, lines: float, scattered: float) -> Dram:
     """A line takes a least time, however little of it is wanted: more if it is far from others."""
     each_line = gpu.dram["line"] + scattered * (gpu.dram["scattered_read"] - gpu.dram["line"])
@@ -62,7 +66,7 @@ class Array:
         self.scattered = scattering(main) if main else 0.0
         # A lane that walks along a row of its own fetches a line's halves at different times.
         self.halves_apart = self.scattered if main and main.sectors < 1.5 * main.lines else 0.0
-        self.is_random = bool(main and self.scattered and main.stride is None)
+        self.is_random = bool(main and is_random(main))
         self.distinct = [self._distinct(unit) for unit in range(len(UNITS))]
 
     def _unshared(self, unit: int, dimensions: int = 3) -> float:

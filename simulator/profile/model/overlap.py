@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from .bounds import COMPUTE, IN_THE_SM
 from .gpu import Gpu
@@ -40,6 +41,13 @@ def throughput(demands: Mapping[str, float]) -> float:
 def one_phase(demands: Mapping[str, float]) -> float:
     """A block's time from one barrier to the next, given its "latency" among the demands."""
     return norm((demands.get("latency", 0.0), throughput(demands)), LATENCY_NORM)
+
+
+class Extra(NamedTuple):
+    """By how many per cent a block's figures grow, for 1% more work."""
+
+    demands: float
+    alone: float
 
 
 class Waves:
@@ -96,7 +104,7 @@ class Waves:
         latest = self.even_seconds() - self._wave(self.size)
         return 0.0 if block < self.size else latest * block / self.launch.blocks
 
-    def seconds(self, cost_of_extra_work: float) -> float:
+    def seconds(self, extra: Extra) -> float:
         """Blocks start in order, so a long one may end well after the others."""
         sample, even = self.launch.sample, self.even_seconds()
         work = sum(member.weight * member.work for member in sample)
@@ -107,9 +115,8 @@ class Waves:
             heavier = member.work * self.launch.blocks / work
             longer = member.critical_work * self.launch.blocks / critical
             if max(heavier, longer) > UNEVEN:
-                heavier, longer = (
-                    1 + (x - 1) * cost_of_extra_work if x > 1 else x for x in (heavier, longer)
-                )
+                heavier = 1 + max(0.0, heavier - 1) * extra.demands
+                longer = 1 + max(0.0, longer - 1) * extra.alone
                 start = 0.0 if member.number < self.size else latest * work_so_far / work
                 ends.append(
                     start + self._wave(self.size if self.count == 1 else 1, heavier, longer)

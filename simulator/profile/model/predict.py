@@ -74,13 +74,14 @@ class Predictor:
         mean = sum(member.weight * member.critical_work for member in sample) / self.launch.blocks
         return max(member.critical_work for member in sample) / mean
 
-    def _cost_of_extra_work(self, warp: Warp, waits: Waits) -> float:
-        """Work is a rough count. A block with 1% more of it takes so many per cent longer."""
+    def _cost_of_extra_work(self, warp: Warp, waits: Waits, alone: float) -> overlap.Extra:
+        """Work is a rough count, so the sample's longest block is walked through to price it."""
         if self._imbalance() <= overlap.UNEVEN:
-            return 1.0
+            return overlap.Extra(1.0, 1.0)
         longest = sum(warp.waits(self.shape, self.code.in_longest_block()).values())
         mean = sum(waits.values()) / self.launch.blocks
-        return max(0.0, longest / mean - 1) / (self._imbalance() - 1)
+        cycles = max(0.0, longest - mean) / (self._imbalance() - 1)
+        return overlap.Extra(cycles / mean, cycles / alone)
 
     def _phase(self, demands: dict[str, float], times: float) -> float:
         """Of all the `times` that it runs. It ends with the warp that was unluckiest in DRAM."""
@@ -152,7 +153,7 @@ class Predictor:
 
         behind = relays.cycles_behind(code, waits, alone, waves.size) / gpu.clock_hz
         usual_end = max(
-            waves.seconds(self._cost_of_extra_work(warp, waits)),
+            waves.seconds(self._cost_of_extra_work(warp, waits, alone)),
             waves.first_wave() + behind,
             self._with_closing_atomics(totals, waves.alone),
         )

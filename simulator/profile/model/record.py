@@ -55,6 +55,7 @@ class Access(Site):
     wavefronts: float  # passes through the banks; for constant memory, different addresses
     ideal_wavefronts: float
     collisions: float  # turns that atomic updates of the same address take
+    first_span: int  # the bytes over which the first requests of all warps are spread
     sector_reuse: Reuse
     line_reuse: Reuse  # by the longest distance among the line's sectors
     request_reuse: Reuse  # and among the request's
@@ -86,6 +87,12 @@ class Access(Site):
         ends = [*addresses, *(address + self.width - 1 for address in addresses)]
         halves, sectors = ({end // unit for end in ends} for unit in (LINE // 2, SECTOR))
         return self.sectors * len(halves) / len(sectors)
+
+    @property
+    def reach(self) -> int:
+        """The bytes over which its requests are spread at the least."""
+        addresses = [address for address in self.example if address is not None]
+        return max(self.first_span, max(addresses) - min(addresses))
 
     @property
     def stride(self) -> int | None:

@@ -44,7 +44,10 @@ typedef struct {
     const sim_region *array;
     double requests, lanes, bytes, sectors, lines, wavefronts, ideal_wavefronts, collisions;
     double sector_reuse[DISTANCES], line_reuse[DISTANCES], request_reuse[DISTANCES];
-    int example_cost;  // the example is its costliest request
+    uint64_t first_low, first_high;  // the addresses in each warp's first request lie between these
+    uint64_t in_block;               // the latest to make a request,
+    uint32_t warps_begun;            // and those of its warps that have, as bits
+    int example_cost;                // the example is its costliest request
     uint32_t example_lanes;
     uint64_t example[32];
 } access_tally;

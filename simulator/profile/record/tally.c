@@ -114,6 +114,7 @@ static uint32_t number_of_tally(const warp_request *r) {
                            .space = r->space,
                            .operation = r->operation,
                            .width = r->width,
+                           .first_low = UINT64_MAX,
                            .array = r->space == LOCAL ? NULL : sim_region_at(address)};
         *number = accesses.count;
     }
@@ -174,6 +175,20 @@ static int count_turns(const recorded_block *block, const touch *lines, size_t l
     return total;
 }
 
+static void note_first_request(access_tally *tally, const recorded_block *block,
+                               const recorded_warp *warp, const warp_request *r) {
+    if (tally->in_block != block->number) tally->warps_begun = 0;
+    tally->in_block = block->number;
+    uint32_t this_warp = 1u << (warp - block->warps);
+    if (tally->warps_begun & this_warp) return;
+    tally->warps_begun |= this_warp;
+    SIM_FOR_LANES(lane, r->lanes) {
+        uint64_t address = r->addresses[lane];
+        if (address < tally->first_low) tally->first_low = address;
+        if (address > tally->first_high) tally->first_high = address;
+    }
+}
+
 void sim_tally_request(recorded_block *block, recorded_warp *warp, const warp_request *r) {
     uint32_t number = number_of_tally(r);
     access_tally *tally = &accesses.items[number];
@@ -196,6 +211,8 @@ void sim_tally_request(recorded_block *block, recorded_warp *warp, const warp_re
     tally->wavefronts += weight * passes.actual;
     tally->ideal_wavefronts += weight * passes.ideal;
 
+    note_first_request(tally, block, warp, r);
+
     int cost = passes.actual;
     if (r->space == GLOBAL || r->space == LOCAL) {
         size_t first = warp->touches.count;
@@ -207,6 +224,7 @@ void sim_tally_request(recorded_block *block, recorded_warp *warp, const warp_re
             tally->collisions +=
                 weight * count_turns(block, warp->touches.items + first, lines, addresses, count);
         warp->in_batch = r->operation == LOAD;
+        block->work += cost / SECTORS;  // which loads the SM, but hardly holds up the warp
     } else if (r->operation == ATOMIC) {
         tally->collisions += weight * most_on_one_address(addresses, count, 0, UINT64_MAX);
     }
@@ -257,6 +275,7 @@ static void write_access(FILE *to, const access_tally *a) {
             ",\"wavefronts\":%.9g,\"ideal_wavefronts\":%.9g,\"collisions\":%.9g",
             a->requests, a->lanes, a->bytes, a->sectors, a->lines, a->wavefronts,
             a->ideal_wavefronts, a->collisions);
+    fprintf(to, ",\"first_span\":%" PRIu64, a->first_high - a->first_low + a->width);
     write_reuse(to, "sector_reuse", a->sector_reuse);
     write_reuse(to, "line_reuse", a->line_reuse);
     write_reuse(to, "request_reuse", a->request_reuse);

@@ -58,6 +58,27 @@ template <class Number> void groups(const char *type) {
     }
 }
 
+// All threads go through the rows of a table together, and update one place in each.
+template <class Number>
+__global__ void add_to_rows(const float *x, Number *sums, int rows, int width) {
+    unsigned state = mix(thread_index());
+    Number amount = (Number)(4 * x[thread_index()]);
+    for (int row = 0; row < rows; row++) {
+        state = state * 1664525 + 1013904223;
+        atomicAdd(&sums[row * width + ((state >> 16) * width >> 16)], amount);
+    }
+}
+
+template <class Number> void rows(const char *type) {
+    for (int width : {1, 16, 128, 1024, 8192})
+        for (int grid : {32, 256, 2048}) {
+            std::string name = std::string("rows_") + type + "_" + std::to_string(width) + "x" +
+                               std::to_string(grid) + "/sweep";
+            int count = grid == 32 ? 1000 : 100;
+            run(name.c_str(), [=] { add_to_rows<<<grid, 128>>>(in, (Number *)out, count, width); });
+        }
+}
+
 // Division and the square root take a slow path for zero. One lane in `every` has it.
 template <class Number, bool ROOT>
 __global__ void divide(const float *x, float *y, int every, int steps) {
@@ -101,6 +122,8 @@ int main(int argc, char **argv) {
     local_sizes<256>();
     groups<float>("float");
     groups<unsigned>("unsigned");
+    rows<float>("float");
+    rows<unsigned>("unsigned");
     zeros<float, false>("divide_float");
     zeros<double, false>("divide_double");
     zeros<float, true>("root_float");
