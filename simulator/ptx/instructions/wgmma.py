@@ -2,6 +2,9 @@
 
 Until then their registers hold tickets, which are NaNs that say where each sum will be. nvcc moves
 such registers about as it likes, so a wait redeems every register that a ticket can have reached.
+
+Each copy between these registers and d_part is hundreds of C statements, which are slow to compile.
+So a wait leaves out the registers that are dead, and a chain of products copies only at its ends.
 """
 
 from collections import defaultdict
@@ -12,6 +15,7 @@ from .matrices import ELEMENT, SHAPE, product
 from .table import translates
 
 MOST_SUMS = 128  # that a lane has of one product, and that d_part holds
+USE_D_PART = ("wgmma", "wmma", "mma")
 
 
 def ticket_holders(function: Function) -> list[Register]:
@@ -41,13 +45,57 @@ def sums_leave_registers(function: Function) -> bool:
     )
 
 
+def names(registers: list[Register]) -> set[str]:
+    return {register.name for register in registers}
+
+
+def step_back(i: Instruction, live: set[str]) -> None:
+    """Turns the registers that are live after an instruction into those that are live before it."""
+    if not i.guard:
+        live -= names(i.writes())
+    live |= names(i.reads())
+
+
+def live_after_waits(function: Function) -> dict[int, set[str]]:
+    """By each wait's id, the registers that may be read after it before they are written."""
+    at_start: list[set[str]] = [set() for _ in function.blocks]
+    found, changed = {}, True
+    while changed:
+        changed = False
+        for number, block in reversed(list(enumerate(function.blocks))):
+            live = {name for later in block.successors for name in at_start[later]}
+            for i in reversed(block.instructions):
+                if i.name.startswith("wgmma.wait_group"):
+                    found[id(i)] = set(live)
+                step_back(i, live)
+            changed |= live != at_start[number]
+            at_start[number] = live
+    return found
+
+
+def chains(function: Function) -> dict[int, int]:
+    """By a product's id, that of the next one, if it can take over the sums in d_part."""
+    following = {}
+    for block in function.blocks:
+        last, sums = None, set[str]()
+        for i in block.instructions:
+            if i.name.startswith("wgmma.mma_async") and not i.guard:
+                if last and last.operands[0] == i.operands[0]:
+                    following[id(last)] = id(i)
+                last, sums = i, names(i.writes())
+            elif i.opcode in USE_D_PART or sums & names(i.reads() + i.writes()):
+                last = None
+    return following
+
+
 @translates("wgmma.mma_async", f"sync aligned {SHAPE} {ELEMENT} satfinite and popc")
 def start(w: Writer, i: Instruction) -> str:
     d_kind, a_kind, b_kind = i.types
     d, a, b, keeps, *numbers = i.operands
     a_sign, b_sign, *transposes = [constant(number) for number in numbers] or [1, 1]
     a_transposed, b_transposed = [0, 0, *transposes][-2:]
-    code = w.fill("d_part", items(d), "b32")
+    following = w.remember(chains)
+    code = "" if id(i) in following.values() else w.fill("d_part", items(d), "b32")
     if isinstance(a, Vector):
         code += w.fill("a_part", a.items, "b32")
     fields = {
@@ -64,7 +112,7 @@ def start(w: Writer, i: Instruction) -> str:
     }
     request = ", ".join(f".{name} = {value}" for name, value in fields.items())
     code += f"ptx_wgmma_start((ptx_wgmma){{{request}}}, d_part); "
-    return code + w.unload("d_part", items(d), "b32")
+    return code if id(i) in following else code + w.unload("d_part", items(d), "b32")
 
 
 @translates("wgmma.fence wgmma.commit_group", "sync aligned")
@@ -74,7 +122,8 @@ def commit(w: Writer, i: Instruction) -> str:
 
 @translates("wgmma.wait_group", "sync aligned")
 def wait(w: Writer, i: Instruction) -> str:
-    holders = w.remember(ticket_holders)
+    live = w.remember(live_after_waits)[id(i)]
+    holders = [register for register in w.remember(ticket_holders) if register.name in live]
     code = f"ptx_wgmma_wait({constant(i.operands[0])}, {w.place(i)}); "
     for first in range(0, len(holders), MOST_SUMS):
         some = holders[first : first + MOST_SUMS]
