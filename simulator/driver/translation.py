@@ -37,6 +37,11 @@ def make_object(job: Job, folder: str, *flags: str) -> None:
         raise CompileError(f"{error}\n") from None
     write_text(f"{folder}/device.c", text)
     command = [*job.cxx, "-x", "c", "-std=gnu11", "-w", *translate.C_FLAGS, *extra]
+    if not job.clang:
+        command += ["-ftrack-macro-expansion=0"]  # which serves only the messages
+        command += (
+            translate.QUICKER_WHEN_OBSERVED if job.options.watch in ("check", "count") else []
+        )
     command += ["-I", files.absolute("simulator/ptx/include")]
     try:
         job.quietly([*command, "-c", f"{folder}/device.c", "-o", f"{folder}/device.o"])

@@ -15,6 +15,11 @@ from .writer import PlaceTable, Writer, c_name, c_string
 # PTX lets integers wrap and reads any bytes as any type. It says itself where a product is fused.
 SEMANTICS = ["-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno"]
 C_FLAGS = ["-O1", "-march=native", "-fopenmp-simd", "-fstack-clash-protection", *SEMANTICS]
+# Observed code spends its time in the observer, so these passes of gcc's cost more than they gain.
+QUICKER_WHEN_OBSERVED = [
+    *("-fira-region=one", "-fno-tree-dse", "-fno-dse", "-fno-tree-pta", "-fno-tree-sra"),
+    *("-fno-tree-dominator-opts", "--param=sccvn-max-alias-queries-per-access=50"),
+]
 
 
 @dataclass
