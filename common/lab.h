@@ -18,12 +18,15 @@
 #include "harness/timing.h"
 
 // What only prints runs once, and to optimise it would take half of a lesson's build.
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCC__)
+#if defined(__GNUC__) && !defined(__clang__)
 #define LAB_GCC_PRAGMA(text) _Pragma(#text)
 #else
 #define LAB_GCC_PRAGMA(text)
 #endif
 LAB_GCC_PRAGMA(GCC push_options)
+#if defined(__NVCC__) && defined(__CUDACC__)
+#pragma nv_diag_suppress 1675  // nvcc does not know the next pragma, but hands it on to gcc
+#endif
 LAB_GCC_PRAGMA(GCC optimize("O0"))
 #include "harness/json.h"
 #include "harness/progress.h"
