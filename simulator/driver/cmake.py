@@ -10,6 +10,7 @@ import sys
 
 from . import cache, files, linking, options
 from .job import Job, read_text, write_text
+from .options import Options
 
 ASKS_FOR_TOOLKIT = ["-v", "__cmake_determine_cuda"]
 LINKS = "--link-for-cmake"
@@ -85,6 +86,15 @@ def link(job: Job, tools: str, words: list[str]) -> None:
     linking.run_linker(job, f"{tools}/runtime.a", [*kept, f"{tools}/runtime.a"])
 
 
+def _is_identifying(asked: Options) -> bool:
+    return [os.path.basename(path) for path in asked.inputs] == [IDENTIFYING_FILE]
+
+
+def is_involved(asked: Options) -> bool:
+    """Whether `serve` has work to do before this program is compiled."""
+    return _is_identifying(asked) or asked.forward_unknown
+
+
 def serve(job: Job, tools: str) -> bool:
     """Does what a build system needs beyond a compiler. Returns whether that was all."""
     asked = job.options
@@ -94,7 +104,7 @@ def serve(job: Job, tools: str) -> bool:
         link(job, tools, asked.link[1:])
     elif asked.stage == "for_cmake":
         describe(job, tools)
-    elif [os.path.basename(path) for path in asked.inputs] == [IDENTIFYING_FILE]:
+    elif _is_identifying(asked):
         describe(job, tools)
         asked.preprocess += IDENTIFYING_MACROS
         asked.front_end, asked.verbose, asked.silent = "source", False, True

@@ -73,8 +73,32 @@ def compile_together(job: Job, tools: str, product: str) -> tuple[list[str], str
     return objects, "".join(rules.values())
 
 
+def link_and_run(job: Job, tools: str, objects: list[str], rules: str) -> int:
+    options, product = job.options, output_name(job, "a.out")
+    linking.program(job, tools, objects, product)
+    depend.write(job, product, rules)
+    if options.stage != "run":
+        return 0
+    status = subprocess.run([os.path.join(".", product), *options.run_arguments]).returncode
+    return status if status >= 0 else 128 - status
+
+
+def build_program_by_nvcc(job: Job) -> int:
+    """Only the link needs the tools. So if the cache is empty, it fills while nvcc runs."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        tools = pool.submit(cache.tools, job)
+        objects, rules = compile_together(job, "", output_name(job, "a.out"))
+    return link_and_run(job, tools.result(), objects, rules)
+
+
 def build(job: Job) -> int:
-    options, tools = job.options, cache.tools(job)
+    options = job.options
+    makes_program = options.inputs and options.stage in ("link", "run")
+    if makes_program and options.front_end == "nvcc" and not cmake.is_involved(options):
+        return build_program_by_nvcc(job)
+    tools = cache.tools(job)
     if cmake.serve(job, tools):
         return 0
     if not options.inputs:
@@ -104,12 +128,9 @@ def build(job: Job) -> int:
     elif options.stage == "combine":
         linking.combined(job, objects, product)
     else:
-        linking.program(job, tools, objects, product)
+        return link_and_run(job, tools, objects, rules)
     depend.write(job, product, rules)
-    if options.stage != "run":
-        return 0
-    status = subprocess.run([os.path.join(".", product), *options.run_arguments]).returncode
-    return status if status >= 0 else 128 - status
+    return 0
 
 
 def build_in_scratch(options: Options) -> int:
