@@ -1,6 +1,6 @@
 // To count what a kernel does takes ten times as long as to run it. That is nothing at a lesson's
-// own size, but minutes at a size that a student may well type. So after some seconds' worth of
-// steps, a counted lesson starts again as a build of itself that does not count.
+// own size, but minutes at a size that a student may well type. So a counted lesson that is heading
+// for more than ten seconds' worth of steps starts again, as a build of itself that does not count.
 //
 // make defines LAB_RUN_UNCOUNTED as the path from the program's folder to scripts/run-uncounted.
 #ifndef LAB_UNCOUNTED_H

@@ -46,7 +46,8 @@ int simTakeCounts(simCounts *counts);
 
 // Has `action` called once, in the middle of a kernel, when the program's threads have taken this
 // many steps in all: basic blocks and accesses. It is a measure of time that is the same in every
-// run. The action may not call CUDA. It is never called if the table by line is wanted.
+// run. It is called sooner if the first blocks of a long launch show that the rest will get there.
+// The action may not call CUDA. It is never called if the table by line is wanted.
 void simAfterSteps(uint64_t steps, void (*action)(void));
 
 #ifdef __cplusplus

@@ -22,6 +22,8 @@ simCounts sim_counts, *sim_counts_by_site;
 sim_alarm sim_step_alarm;
 static lane_trace traces[32], *running;
 static size_t trace_room[32];
+static const sim_grid *launch;
+static uint64_t steps, steps_before_launch;
 
 static simCounts *counts_at(uint32_t site) {
     static simCounts unread;
@@ -97,13 +99,22 @@ static void count(uint64_t key, const uint64_t *accesses, uint32_t lanes) {
         count_step(key, lanes);
 }
 
+// Once a launch has taken a tenth of the limit, its other blocks are expected to be as long as
+// those that have started. So a launch that is far too large need not run until the limit.
+static bool will_reach(uint64_t limit) {
+    uint64_t in_launch = steps - steps_before_launch;
+    if (steps >= limit) return true;
+    if (in_launch < limit / 10) return false;
+    double share_started = (double)launch->next_block / (double)launch->block_count;
+    return (double)in_launch >= share_started * (double)(limit - steps_before_launch);
+}
+
 static void replay(void) {
-    static uint64_t steps;
     for (int lane = 0; lane < 32; lane++)
         steps += (uint64_t)(traces[lane].next - traces[lane].first);
     replay_warp(traces, count);
     void (*action)(void) = sim_step_alarm.action;
-    if (!action || steps < sim_step_alarm.steps || sim_counts_by_site) return;
+    if (!action || sim_counts_by_site || !will_reach(sim_step_alarm.steps)) return;
     sim_step_alarm.action = NULL;
     action();
 }
@@ -134,8 +145,9 @@ static void resize_trace(int lane, size_t room) {
     trace_room[lane] = room;
 }
 
-static void make_traces(sim_grid *grid) {
-    (void)grid;
+static void start_grid(sim_grid *grid) {
+    launch = grid;
+    steps_before_launch = steps;
     for (int lane = 0; lane < 32 && !traces[lane].first; lane++) resize_trace(lane, SLICE_EVENTS);
 }
 
@@ -180,7 +192,7 @@ void sim_start_counters(void) {
     static sim_observer counters = {.launch = count_launch,
                                     .copy = count_copy,
                                     .host_basic_block = count_host_step,
-                                    .grid_starts = make_traces,
+                                    .grid_starts = start_grid,
                                     .thread_starts = choose_trace,
                                     .thread_resumes = choose_trace,
                                     .basic_block = trace_basic_block,

@@ -47,6 +47,46 @@ def test_a_long_launch_shows_its_progress_and_then_clears_it(says_so):
     assert "lengthy is at block 3 of 5" in shown and shown.endswith("\r\033[K")
 
 
+STEPS = """
+#include <sim_counts.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+__managed__ int started, sink[32];
+
+__global__ void work() {
+    if (threadIdx.x == 0) started++;
+    for (int i = 0; i < 100; i++) sink[threadIdx.x] += i;
+}
+
+void say_how_far() {
+    printf("%d", started);
+    fflush(stdout);
+    _Exit(0);
+}
+
+int main(int, char **argv) {
+    simAfterSteps(10000000, say_how_far);
+    for (int i = 0; i < atoi(argv[1]); i++) work<<<atoi(argv[2]), 32>>>();
+    cudaDeviceSynchronize();
+}
+"""
+
+
+def test_a_launch_that_will_pass_the_limit_of_steps_is_stopped_early(tmp_path):
+    (tmp_path / "steps.cu").write_text(STEPS)
+    program = build(tmp_path / "steps.cu", tmp_path, "--front-end=source", "--count")
+
+    def blocks_until_stopped(launches, blocks):
+        done = run(program, str(launches), str(blocks))
+        assert done.returncode == 0, done.stderr
+        return int(done.stdout) if done.stdout else None
+
+    at_limit = blocks_until_stopped(10000, 1)
+    assert blocks_until_stopped(1, at_limit + 5) == pytest.approx(at_limit / 10, abs=2)
+    assert blocks_until_stopped(1, at_limit - 5) is None
+
+
 @pytest.mark.parametrize(
     ("word", "mean", "variance", "says"),
     [
