@@ -7,6 +7,7 @@
 #   COUNTED      those CUDA lessons that show the simulator's counts on a CPU
 #   NAME_USES    optional libraries and features, by their names in scripts/probe
 #   NAME_FLAGS   further flags, for every compiler; NAME_NVCCFLAGS, for nvcc alone
+#   NAME_PTXFLAGS  further flags for simcc, where it builds the lesson through nvcc's PTX
 #   NAME_SANITIZERS  the tools of compute-sanitizer that can run it, if not both
 #   NAME_PROFILEFLAGS, NAME_PROFILE_ARGS  for scripts/profile and the lesson, in `profile-NAME`
 #   OWN_RUN      set when the directory has a `run` rule of its own
@@ -47,8 +48,8 @@ command_gpu = $(NVCC) -std=c++17 $(NVCCFLAGS) $(NVCC_ARCH) -lineinfo $(NVCC_WARN
     $(call source,$1) $($1_NVCCFLAGS) $(call probe,flags gpu $($1_USES))
 command_sim = $(ROOT)/scripts/simcc -std=c++17 $(CXXFLAGS) $(addprefix -Xcompiler ,$(WARNINGS)) \
     $(if $(CHECK),--check,$(if $(filter $1,$(COUNTED)),$(COUNTING))) $(call source,$1) \
-    $(call recorded_flags,$1) $(call with_front_end,$(call probe,flags sim $($1_USES)))
-with_front_end = $(if $(filter --front-end=%,$1),,--front-end=source -U__CUDA_ARCH__) $1
+    $(call recorded_flags,$1) $(call with_front_end,$1,$(call probe,flags sim $($1_USES)))
+with_front_end = $(if $(filter --front-end=%,$2),$($1_PTXFLAGS),--front-end=source -U__CUDA_ARCH__) $2
 command_thrust = $(call thrust_on_cpu,$1,$(call probe,thrust))
 thrust_on_cpu = $(if $2,$(CXX) $(call probe,recipe thrust) $(CXXFLAGS) $(WARNINGS) \
     $(call source,$1) $(call recorded_flags,$1) -isystem $2 \

@@ -44,6 +44,9 @@ gpt2_USES := openmp native
 matmul_PROFILEFLAGS := --sample-only
 tensor_cores_PROFILEFLAGS := --sample-only
 
+# Its host code does little, and to optimise that would only lengthen a long build.
+tensor_cores_PTXFLAGS := -Xcompiler -O0
+
 dynamic_parallelism_NVCCFLAGS := -rdc=true
 dynamic_parallelism_SANITIZERS := memcheck  # the other tools cannot follow a launch from a kernel
 
