@@ -66,6 +66,9 @@ int main(int argc, char **argv) {
     lab_start("cuda/matmul", argc, argv);
     lab_columns("sectors,global_requests,shared_requests,threads");
     matmul_for_each_shape(&problem, rows);
-    return lab_finish("Every rung does the same multiply-adds. What changes is how far each number "
-                      "travels to them, and whether the work is cut so as to fill the GPU.");
+    return lab_finish(
+        "Every rung does the same multiply-adds. What changes is how far each number "
+        "travels to them, and whether the work is cut so as to fill the GPU. "
+        "`stream_k` runs as `pipeline`, with the same counts, unless it pays to split "
+        "the last wave of tiles: it does at --n 128 --k 1024, but not at --n 128.");
 }
