@@ -15,6 +15,14 @@ pytestmark = [
     pytest.mark.skipif(not shutil.which("clangd"), reason="clangd is not installed"),
 ]
 
+# What these use is in NVIDIA's headers and not in the simulator's, so clangd has stand-ins.
+WITH_TENSOR_CORES = sorted(
+    str(path.relative_to(lessons.ROOT))
+    for folder in ("cuda/tensor_cores", "cuda/attention", "common/hopper")
+    for path in (lessons.ROOT / folder).iterdir()
+    if path.suffix in (".h", ".cu")
+)
+
 
 @pytest.fixture(scope="module")
 def database(tmp_path_factory):
@@ -40,6 +48,7 @@ def complaints(path, database):
         "cuda/reduce/shuffles.h",
         "openmp/offload.c",
         "openmp/sort/radix.h",
+        *WITH_TENSOR_CORES,
     ],
 )
 def test_a_lesson_is_clean(name, database):
@@ -55,3 +64,21 @@ def test_a_students_own_file_is_read_as_cuda(database):
     )
     (complaint,) = complaints(mine, database)
     assert "Line 2" in complaint and "'on_host'" in complaint, "a kernel may not call it"
+
+
+def test_fragments_of_different_shapes_are_a_fault(database):
+    mine = database / "fragments.cu"
+    mine.write_text(
+        "#include <mma.h>\n"
+        "using namespace nvcuda::wmma;\n"
+        "__global__ void kernel() {\n"
+        "    fragment<matrix_a, 16, 16, 16, half, row_major> a;\n"
+        "    fragment<matrix_b, 16, 16, 16, half, col_major> b;\n"
+        "    fragment<accumulator, 16, 16, 16, float> square;\n"
+        "    fragment<accumulator, 32, 8, 16, float> tall;\n"
+        "    mma_sync(square, a, b, square);\n"
+        "    mma_sync(tall, a, b, tall);\n"
+        "}\n"
+    )
+    (complaint,) = complaints(mine, database)
+    assert "Line 9" in complaint and "'mma_sync'" in complaint

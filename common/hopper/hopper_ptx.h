@@ -44,7 +44,7 @@ struct Barrier {
     // Waits for the end of the phase with this parity. On a new barrier, parity 1 is already over.
     __device__ void wait(int parity) {
         unsigned over = 0;
-        while (!over)
+        while (!over)  // NOLINT: the instruction sets it
             HOPPER("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
                    "  selp.u32 %0, 1, 0, p; }"
                    : "=r"(over)

@@ -27,7 +27,6 @@ def flags_of(lesson: Lesson) -> list[str]:
     words = shlex.split(lesson.program.with_suffix(".cmd").read_text())
     if lesson.kind == "sim":  # no editor knows simcc
         own = [word for word in words if word.startswith(("-DHAVE", "-I", "-fopenmp", "-march"))]
-        own = [word for word in own if word != "-DHAVE_PTX"]  # that needs NVIDIA's own headers
         return ["clang++", *CLANGD_FLAGS, *own, *thrust_flags()]
     source = str(lesson.source.relative_to(lesson.directory))
     words = words[: words.index("-MMD")]
@@ -67,7 +66,9 @@ def entries_of(directory: str) -> Iterator[Json]:
         words = flags_of(lesson)
         yield entry(folder, lesson.source, words)
         for header, earlier in headers(lesson.source, []):
-            if header.is_relative_to(folder):
+            # Left to itself, clangd may take a header that CUDA lessons share for C.
+            is_shared_cuda = lesson.kind == "sim" and header.parent.name != "harness"
+            if header.is_relative_to(folder) or is_shared_cuda:
                 first = [word for path in earlier for word in ("-include", str(path))]
                 language = ["-x", "c"] if lesson.kind == "c" else []
                 yield entry(folder, header, [*words, *language, "-Wno-unused", *first])

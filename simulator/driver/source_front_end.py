@@ -12,8 +12,10 @@ INCLUDES = [word for folder in files.HEADERS for word in ("-isystem", files.abso
 AS_CUDA = ["-x", "c++", "-D__SIM_REWRITTEN__", *INCLUDES, "-include", "cuda_runtime.h"]
 # With __clang_analyzer__, our headers turn CUDA's qualifiers into plain C++.
 EDITOR_FLAGS = ["-std=c++17", "-D__CUDA_SIM__", "-D__clang_analyzer__", *AS_CUDA]
-# Plain C++ has no <<< >>>, so clangd reads the file as CUDA.
+# Plain C++ has no <<< >>>, so clangd reads the file as CUDA. The folder `editor` declares what only
+# the nvcc front end can build.
 CLANGD_FLAGS = [
+    *("-isystem", files.absolute("simulator/source/include/editor"), "-Wno-cuda-compat"),
     *("-std=c++17", "-D__CUDA_SIM__", "-D__clang_analyzer__", "-D__SIM_REWRITTEN__", *INCLUDES),
     *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version"),
     *("-Xclang", "-fcuda-allow-variadic-functions", "-include", "sim_editor.h"),
