@@ -111,7 +111,11 @@ def _build(job: Job, sources: Mapping[str, bytes], stage: str) -> None:
 
     def make(label: str, command: list[str], paths: list[str]) -> str:
         inputs = [sources[path] for path in with_headers(paths, sources)]
-        name = f"{digest(job.version, *command, *inputs)}-{label}"
+        # make says g++ where others say c++. One compiler is behind both, and starts its version
+        # with the name that it was called by.
+        compiler = os.path.realpath(shutil.which(command[0]) or command[0])
+        version = job.version.partition(" ")[2]
+        name = f"{digest(compiler, version, *command[1:], *inputs)}-{label}"
         try:
             os.link(earlier[name], f"{stage}/built/{name}")
         except (KeyError, OSError):

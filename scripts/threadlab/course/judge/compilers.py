@@ -137,7 +137,8 @@ class Compilers:
         def warm() -> str:
             (self.kit.folder / "warm.cu").write_text("int main() {}\n")
             env = {name: self.kit.env[name] for name in ("CC", "CXX", "PYTHON", "SIM_FRONT_END")}
-            return self.kit.trusted([*simcc, "warm.cu", "-o", "warm"], **env)
+            with self.kit.earlier_objects():
+                return self.kit.trusted([*simcc, "warm.cu", "-o", "warm"], **env)
 
         self.kit.once("simulator", warm)
         return simcc

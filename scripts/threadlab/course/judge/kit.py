@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from simulator.driver import files
+from simulator.driver import cache, files
 
 from .. import ROOT
 from . import MachineFault
@@ -105,6 +105,25 @@ class Kit:
         if done.returncode:
             raise MachineFault(f"{command[0]} cannot build the driver:\n{done.stderr[-1500:]}")
         return done.stdout
+
+    @contextlib.contextmanager
+    def earlier_objects(self) -> Iterator[None]:
+        """Offers the kit's simcc what the project's own has compiled last, to save it the work.
+
+        Each object is named after its sources, compiler and flags, so only a true match is taken.
+        """
+        offered = Path(self.env["SIM_CACHE"], "earlier")
+        with contextlib.suppress(OSError):
+            built = [path for place in cache.places() for path in Path(place).glob("*/runtime.a")]
+            if built:
+                newest = max(built, key=lambda path: path.stat().st_mtime).parent
+                offered.mkdir(parents=True, exist_ok=True)
+                for path in newest.glob("*-*"):
+                    shutil.copy(path, offered)
+        try:
+            yield
+        finally:
+            shutil.rmtree(offered, ignore_errors=True)
 
     def adopt(self, source: Path, names: Sequence[str]) -> Path:
         """Copies headers from a place that the sandbox may be unable to reach."""
