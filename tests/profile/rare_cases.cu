@@ -32,6 +32,17 @@ __global__ void one_long_block(float *x) {
     x[thread_index()] = value;
 }
 
+// ptxas makes several instructions of one kind from some of these, but does not unroll the loop.
+__global__ void random_walk(float *x, int goal) {
+    unsigned long long state = blockIdx.x;
+    int money = 1, steps = 0;
+    for (; money > -goal && money < goal; steps++) {
+        state = state * 6364136223846793005ull + 1442695040888963407ull;
+        money += state >> 63 ? 1 : -1;
+    }
+    x[thread_index()] = (float)steps;
+}
+
 template <int NUMERATOR> __device__ void divide(float *x) {
     float sum = 0, numerator = NUMERATOR * x[thread_index()];
     for (int k = 3; k < 40; k++) sum += numerator / (float)k;
@@ -81,6 +92,7 @@ int main() {
     one_long_block<<<BLOCKS, THREADS>>>(x);
     divide_ones<<<BLOCKS, THREADS>>>(x);
     divide_zeros<<<BLOCKS, THREADS>>>(x);
+    random_walk<<<1, 32>>>(x, 100);
     relay<<<BLOCKS, 1>>>(flags);
     no_relay<<<BLOCKS, 1>>>(flags, 8);
     ring_adds<<<BLOCKS, THREADS>>>(x, 100);

@@ -54,6 +54,15 @@ def test_dividing_zero_takes_the_slow_path(kernels):
     assert "zeros" not in kernels["divide_ones"]["advice"]
 
 
+def test_a_loop_that_ends_on_its_data_is_not_taken_for_unrolled(kernels):
+    state, money, steps = 0, 1, 0
+    while -100 < money < 100:
+        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
+        money, steps = money + (1 if state >> 63 else -1), steps + 1
+    # A step has 3 products, and at least 7 additions, comparisons and branches.
+    assert 10 < kernels["random_walk"]["instructions"] / steps < 20
+
+
 def test_blocks_that_wait_for_each_other_take_turns(kernels):
     in_turn = BLOCKS * H100["latency"]["flag"]
     assert in_turn < cycles(kernels["relay"]) < 1.5 * in_turn

@@ -18,8 +18,9 @@ from .residency import Residency, distinct_bytes
 # The chance of a miss, against the reuse distance as a multiple of the cache's size. Warps do not
 # take turns as evenly as the recorder's do, so the edge is not sharp.
 MISS_CURVE = ((0.6, 0.0), (1.0, 0.4), (2.0, 0.9), (4.0, 1.0))
-# The same for local memory that has L2 to itself.
-LOCAL_MISS_CURVE = ((1.1, 0.0), (1.35, 0.65), (2.0, 0.9), (4.0, 1.0))
+# The same for local memory with no other traffic beside it.
+LOCAL_L1_CURVE = ((0.8, 0.0), (1.1, 0.15), (1.8, 0.8), (4.0, 1.0))
+LOCAL_L2_CURVE = ((1.1, 0.0), (1.35, 0.65), (2.0, 0.9), (4.0, 1.0))
 TABLES_SHARE = 0.75  # of L1; the rest holds what streams through
 NEIGHBOURING_SMS = 16  # about so many share a path to L2
 
@@ -98,7 +99,7 @@ class Caches:
             self._dropped[array] = evicted / sum(a.lines for a in loads) if loads else 0.0
 
     def _evicted_from_l2(self, access: Access, reuse: Reuse) -> float:
-        curve = LOCAL_MISS_CURVE if self.local.fills_l2(access) else MISS_CURVE
+        curve = LOCAL_L2_CURVE if self.local.fills_l2(access) else MISS_CURVE
         return _evicted(reuse, self.l2_lines / self.local.warps_under_way(access), curve)
 
     def _unshared(self, blocks: float, readers: float) -> float:
@@ -141,12 +142,15 @@ class Caches:
         fetched = absent * (1 - beside)
         lines, sectors, requests = access.line_reuse, access.sector_reuse, access.request_reuse
         room = self.l1_lines / self.local.warps_under_way(access)
+        is_sweep = self.local.is_alone and not footprints.scattering(access)
+        curve = LOCAL_L1_CURVE if is_sweep else MISS_CURVE
         in_request = access.lines / access.requests
         return Flow(
-            _first(lines) * fetched + _evicted(lines, room) * (1 - earlier) * (1 - beside),
-            _first(sectors) * fetched + _evicted(sectors, room) * (1 - earlier) * (1 - beside),
+            _first(lines) * fetched + _evicted(lines, room, curve) * (1 - earlier) * (1 - beside),
+            _first(sectors) * fetched
+            + _evicted(sectors, room, curve) * (1 - earlier) * (1 - beside),
             l1_misses=_first(requests) * (1 - (1 - absent) ** in_request)
-            + _evicted(requests, room) * (1 - earlier),
+            + _evicted(requests, room, curve) * (1 - earlier),
         )
 
     def _add_refetches(self, access: Access, flow: Flow) -> None:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from statistics import median_high
 
 from ...ptx import loops, syntax
-from . import spins
+from . import loop_kinds
 from .machine_code import Block, Instruction, Kernel, Routine
 
 # The opcodes of machine code that an opcode of PTX becomes, if it becomes just one.
@@ -41,6 +41,8 @@ WITNESSES = {
     }.items()
     for ptx in several.split()
 }
+# On integers of 64 bits, these take several instructions of one kind.
+IN_HALVES = {"mul", "mad", "and", "or", "xor", "shl", "shr", "min", "max", "shfl"}
 # ptxas's routines for denormal numbers, infinities and the like: the slow paths.
 RARE_ROUTINE = re.compile(r"__cuda_sm\w*(slowpath|mediumpath|_full)")
 
@@ -56,6 +58,7 @@ class PtxBlock:
     loop_header: int  # that loop's first line
     only_waits: bool  # it spins on an mbarrier or a flag, for as long as the simulator makes it
     retries: bool  # or its loop may go round for as long as other threads get in the way
+    is_counted: bool  # its loop is
 
 
 class PtxMap:
@@ -76,17 +79,29 @@ class PtxMap:
         for number in loops.in_running_order(function):
             for header in enclosing[number]:
                 bodies[header] += function.blocks[number].instructions
-        spinning = {header for header, body in bodies.items() if spins.only_waits(body)}
-        retrying = {header for header, body in bodies.items() if spins.may_retry(body)}
+        spinning = {header for header, body in bodies.items() if loop_kinds.only_waits(body)}
+        retrying = {header for header, body in bodies.items() if loop_kinds.may_retry(body)}
+        counted = {header for header, body in bodies.items() if loop_kinds.is_counted(body)}
         for number, block in enumerate(function.blocks):
             header = enclosing[number][-1] if enclosing[number] else 0
             outside = [lines[node] for node in before[header] if header not in enclosing[node]]
             in_loop = bool(enclosing[number])
-            waits = in_loop and (header in spinning or spins.waits_on_mbarrier(block.instructions))
+            waits = in_loop and (
+                header in spinning or loop_kinds.waits_on_mbarrier(block.instructions)
+            )
             retries = waits or (in_loop and header in retrying)
             last = block.instructions[-1].line if block.instructions else 0
             depth = len(enclosing[number])
-            found = PtxBlock(lines[number], last, depth, outside, lines[header], waits, retries)
+            found = PtxBlock(
+                lines[number],
+                last,
+                depth,
+                outside,
+                lines[header],
+                waits,
+                retries,
+                header in counted,
+            )
             for instruction in block.instructions:
                 self.instructions[instruction.line] = instruction
                 self.blocks[instruction.line] = found
@@ -94,6 +109,8 @@ class PtxMap:
     def is_witness(self, instruction: Instruction) -> bool:
         ptx = self.instructions.get(instruction.ptx_line)
         if not ptx or instruction.opcode not in WITNESSES.get(ptx.opcode, ()):
+            return False
+        if ptx.opcode in IN_HALVES and not {"s64", "u64", "b64"}.isdisjoint(ptx.types):
             return False
         others = {"MOV", "X", "EX", "CAST"}  # moves, upper halves, and ptxas's own atomic loops
         return not others & set(instruction.modifiers) and "param" not in ptx.modifiers
@@ -118,7 +135,14 @@ class RoutineShape:
                 tallies[first_line, self.loops[number]][instruction.ptx_line] += 1
         self.copies: dict[int, dict[Loop, int]] = defaultdict(dict)
         for (first_line, loop), tally in tallies.items():
-            self.copies[first_line][loop] = median_high(tally.values())
+            copies, origin = median_high(tally.values()), ptx.blocks[first_line]
+            if loop and len(loop) == origin.depth and not origin.is_counted:
+                copies = min(copies, self._branches_in(loop))
+            self.copies[first_line][loop] = copies
+
+    def _branches_in(self, loop: Loop) -> int:
+        blocks = (self.routine.blocks[n] for n in self.order if loop[-1] in self.loops[n])
+        return max(1, sum(b.instructions[-1].guarded or len(b.successors) > 1 for b in blocks))
 
     def _runs_of_copies(self, first_line: int, runs: Mapping[int, float]) -> dict[Loop, float]:
         """Shares a PTX block's runs among its copies. An unrolled loop takes all that it can."""

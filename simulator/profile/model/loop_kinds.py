@@ -1,6 +1,6 @@
-"""Recognises the loops in which a thread waits for another.
+"""Tells loops of PTX apart: those that count, and those in which a thread waits for another.
 
-How often such a loop goes round in the simulator says nothing about a GPU.
+How often a waiting loop goes round in the simulator says nothing about a GPU.
 """
 
 from __future__ import annotations
@@ -9,7 +9,18 @@ from collections.abc import Sequence
 
 from ...ptx.syntax import Instruction, Register
 
+COUNTING = {"add", "sub", "mov", "cvt", "setp"}
 POLLING = {"volatile", "acquire", "relaxed"}  # of loads that see what other threads have written
+
+
+def is_counted(loop: Sequence[Instruction]) -> bool:
+    """Whether it may end on a counter alone. Only then can it be unrolled with one branch."""
+    irregular: set[Register] = set()
+    for _ in range(2):  # the second time round sees what the first has left
+        for i in loop:
+            if i.guard or i.opcode not in COUNTING or not irregular.isdisjoint(i.reads()):
+                irregular.update(i.writes())
+    return any(i.opcode == "bra" and i.guard and irregular.isdisjoint(i.reads()) for i in loop)
 
 
 def _is_poll(i: Instruction) -> bool:
