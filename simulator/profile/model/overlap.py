@@ -104,6 +104,11 @@ class Waves:
         latest = self.even_seconds() - self._wave(self.size)
         return 0.0 if block < self.size else latest * block / self.launch.blocks
 
+    def _with_a_tail(self, longest: float, usual: float) -> float:
+        """In a lone wave all warps share the SM until the usual ones end, and the longest then has
+        the rest of its way to go. Lengths are multiples of the mean block's slowest warp."""
+        return throughput(self._demands(self.size)) + self.alone * max(0.0, longest - usual)
+
     def seconds(self, extra: Extra) -> float:
         """Blocks start in order, so a long one may end well after the others."""
         sample, even = self.launch.sample, self.even_seconds()
@@ -121,4 +126,8 @@ class Waves:
                 ends.append(
                     start + self._wave(self.size if self.count == 1 else 1, heavier, longer)
                 )
+                if self.count == 1:
+                    ends.append(
+                        self._with_a_tail(longer, work / critical / self.launch.warps_in_block)
+                    )
         return max(ends)
