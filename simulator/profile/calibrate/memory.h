@@ -49,6 +49,12 @@ template <Access ACCESS> __global__ void stride(unsigned *memory, unsigned words
     if (ACCESS == WRITE) *word = threadIdx.x;
 }
 
+// Each thread writes along a row of its own, a word at a time.
+__global__ void write_rows(unsigned *memory, unsigned row_words, int steps) {
+#pragma unroll 8
+    for (int step = 0; step < steps; step++) memory[threadIdx.x * row_words + step] = step;
+}
+
 // Each warp has one load of a whole line in flight. The memory holds zeros.
 template <bool IN_L1>
 __global__ void chase(const unsigned *memory, unsigned lines, int steps, unsigned seed) {
@@ -146,6 +152,8 @@ static void measure_l2(size_t in_l2) {
     report("cycles.l2_read_sector", clock_hz * scatter_seconds<READ>(in_l2, 32, 1, 1024) / 4);
     report("cycles.l2_write", clock_hz * scatter_seconds<WRITE>(in_l2, 1, 1, 1024));
     report("cycles.l2_write_sector", clock_hz * scatter_seconds<WRITE>(in_l2, 32, 1, 1024) / 4);
+    auto in_rows = [](int steps) { write_rows<<<1, 128>>>((unsigned *)arena, 2100, steps); };
+    report("cycles.l2_rewrite", cycles_per_step(in_rows, 1024) / 128);
     report("l2.read", scatter_seconds<READ>(in_l2, 1, full_grid));
     report("l2.read_sector", scatter_seconds<READ>(in_l2, 32, full_grid) / 4);
     auto in_step = [=](int steps) {

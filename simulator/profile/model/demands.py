@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from . import atomics, pipes, transfers
 from .caches import Caches, Flow
+from .footprints import first_touches
 from .frequencies import KernelShape
 from .gpu import Gpu, interpolate
 from .machine_code import Block, Instruction
 from .pipes import Use
-from .record import SECTOR, Access, BasicBlock, Launch
+from .record import SECTOR, WARP, Access, BasicBlock, Launch
 
 LOADS = frozenset(("LDG", "LD", "LDL", "LDGSTS", "ATOMG", "ATOM", "TEX", "TLD", "TLD4", "SULD"))
 TEXTURE = frozenset(("TEX", "TLD", "TLD4", "SULD", "SUST"))
@@ -186,7 +187,8 @@ class Code:
             line, requests, sectors = access.ptx_line, flow.l2_requests, flow.l2_sectors
             way = "read" if access.operation == "load" else "write"
             demands["crossbar"][line] += max(
-                requests * gpu.cycles[f"l2_{way}"], sectors * gpu.cycles[f"l2_{way}_sector"]
+                requests * gpu.cycles[f"l2_{way}"] + _rewriting(access, gpu),
+                sectors * gpu.cycles[f"l2_{way}_sector"],
             )
             if way == "read" and access.width <= 16:  # what arrives is written into the banks
                 demands["l1"][line] += sectors / 4
@@ -209,6 +211,15 @@ class Code:
                 largest = gpu.curves[direction][-1][0]
                 rate = largest / transfers.across_pcie(gpu, direction, largest)
                 demands["pcie"][line] += max(flow.host_bytes, requests * 2 * SECTOR) / rate
+
+
+def _rewriting(access: Access, gpu: Gpu) -> float:
+    """The further cycles where each lane writes a row of its own, and so a sector several times."""
+    is_store = access.operation == "store" and access.space == "global"
+    if not is_store or access.lines < 0.75 * WARP * access.requests:
+        return 0.0
+    again = 1 - first_touches(access) / access.sectors
+    return again * access.lines * max(0.0, gpu.cycles["l2_rewrite"] - gpu.cycles["l2_write"])
 
 
 def _mixing(flows: Sequence[tuple[Access, Flow]], gpu: Gpu) -> float:

@@ -59,8 +59,8 @@ class Warp:
         if instruction not in self.misses:
             return self.uses[instruction].latency
         own, levels = self.misses[instruction], self.gpu.latency
-        if own.array not in state.misses:  # the load that it would have joined has landed
-            own = own._replace(l1=own.l1 * own.leads, l2=own.l2 * own.leads)
+        # A load that it would join has either landed, or is among those in flight.
+        own = own._replace(l1=own.l1 * own.leads, l2=own.l2 * own.leads)
         others = state.misses.get(own.array, Misses())
         state.misses[own.array] = Misses(others.l1 + own.l1, others.l2 + own.l2)
         in_l1 = min(1.0, max(misses.l1 for misses in state.misses.values()))
