@@ -52,7 +52,7 @@ template <Access ACCESS> __global__ void stride(unsigned *memory, unsigned words
 // Each thread writes along a row of its own, a word at a time.
 __global__ void write_rows(unsigned *memory, unsigned row_words, int steps) {
 #pragma unroll 8
-    for (int step = 0; step < steps; step++) memory[threadIdx.x * row_words + step] = step;
+    for (int step = 0; step < steps; step++) memory[thread_number() * row_words + step] = step;
 }
 
 // Each warp has one load of a whole line in flight. The memory holds zeros.
@@ -152,8 +152,6 @@ static void measure_l2(size_t in_l2) {
     report("cycles.l2_read_sector", clock_hz * scatter_seconds<READ>(in_l2, 32, 1, 1024) / 4);
     report("cycles.l2_write", clock_hz * scatter_seconds<WRITE>(in_l2, 1, 1, 1024));
     report("cycles.l2_write_sector", clock_hz * scatter_seconds<WRITE>(in_l2, 32, 1, 1024) / 4);
-    auto in_rows = [](int steps) { write_rows<<<1, 128>>>((unsigned *)arena, 2100, steps); };
-    report("cycles.l2_rewrite", cycles_per_step(in_rows, 1024) / 128);
     report("l2.read", scatter_seconds<READ>(in_l2, 1, full_grid));
     report("l2.read_sector", scatter_seconds<READ>(in_l2, 32, full_grid) / 4);
     auto in_step = [=](int steps) {
@@ -161,6 +159,8 @@ static void measure_l2(size_t in_l2) {
     };
     report("l2.shared_sector", seconds_per_step(in_step, 256) / (sms * 1024 / 2.0));
     report("l2.write", scatter_seconds<WRITE>(in_l2, 1, full_grid));
+    auto in_rows = [](int steps) { write_rows<<<sms, 128>>>((unsigned *)arena, 210, steps); };
+    report("l2.rewrite", seconds_per_step(in_rows, 100) / (sms * 128));
     report("l2.write_sector", scatter_seconds<WRITE>(in_l2, 32, full_grid) / 4);
 }
 

@@ -187,7 +187,7 @@ class Code:
             line, requests, sectors = access.ptx_line, flow.l2_requests, flow.l2_sectors
             way = "read" if access.operation == "load" else "write"
             demands["crossbar"][line] += max(
-                requests * gpu.cycles[f"l2_{way}"] + _rewriting(access, gpu),
+                requests * gpu.cycles[f"l2_{way}"] + _rewriting(access, self.launch, gpu),
                 sectors * gpu.cycles[f"l2_{way}_sector"],
             )
             if way == "read" and access.width <= 16:  # what arrives is written into the banks
@@ -213,13 +213,16 @@ class Code:
                 demands["pcie"][line] += max(flow.host_bytes, requests * 2 * SECTOR) / rate
 
 
-def _rewriting(access: Access, gpu: Gpu) -> float:
-    """The further cycles where each lane writes a row of its own, and so a sector several times."""
+def _rewriting(access: Access, launch: Launch, gpu: Gpu) -> float:
+    """The further cycles where each lane writes a row of its own, and so a sector several times.
+    An SM that is alone needs none, but does once its neighbour is busy too."""
     is_store = access.operation == "store" and access.space == "global"
     if not is_store or access.lines < 0.75 * WARP * access.requests:
         return 0.0
     again = 1 - first_touches(access) / access.sectors
-    return again * access.lines * max(0.0, gpu.cycles["l2_rewrite"] - gpu.cycles["l2_write"])
+    with_neighbour = interpolate(((0.5, 0.0), (1.0, 1.0)), launch.blocks / gpu.sms)
+    cycles = gpu.l2["rewrite"] * gpu.sms * gpu.clock_hz
+    return again * with_neighbour * access.lines * max(0.0, cycles - gpu.cycles["l2_write"])
 
 
 def _mixing(flows: Sequence[tuple[Access, Flow]], gpu: Gpu) -> float:
