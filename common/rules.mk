@@ -34,7 +34,7 @@ HOST_OPENMP := $(if $(CHECK),checked-openmp,openmp)
 
 # With no GPU, a table also shows the times that scripts/record took on a GPU.
 recorded_flags = $(if $(filter $1,$(RECORDED)),-I$(BUILD)/$1.recorded)
-recorded_rows = $(if $(and $(filter $1,$(RECORDED)),$(filter sim thrust,$(call kind,$1))), \
+recorded_rows = $(if $(findstring $(BUILD)/$1.recorded,$(call command,$1)), \
     $(PYTHON) $(ROOT)/scripts/threadlab/recordings.py recorded/$1.json $(call source,$1) \
     $(BUILD)/$1.recorded/recorded_rows.h &&)
 
