@@ -29,7 +29,7 @@ from simulator.profile.session import Session  # noqa: E402
 
 FOLDER = Path(__file__).with_name("validation")
 KERNEL_SETS = sorted(path.stem for path in FOLDER.glob("*.cu"))
-UNSEEN = "held_out_9"  # each of the others has led to a change of the model
+UNSEEN = "held_out_10"  # each of the others has led to a change of the model
 LADDERS = {
     "transpose": "--rows 4096 --cols 8192",
     "reduce": "--n 2^26",

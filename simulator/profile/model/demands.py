@@ -119,7 +119,10 @@ class Code:
             )
             guarded = access.requests / max(self.runs[self.shape.ptx.blocks[line].first_line], 1e-9)
             return total / access.requests * wide / narrow * min(1.0, guarded)
-        return total / (sum(f for i, f in self.at_line[line] if i.opcode in THROUGH_L1) or 1.0)
+        # ptxas may have dropped loads that repeat others. They cost nothing.
+        issued = sum(f for i, f in self.at_line[line] if i.opcode in THROUGH_L1)
+        ptx = self.shape.ptx.instructions.get(line)
+        return total / max(issued, access.requests if ptx and ptx.opcode == "ld" else 0.0, 1e-9)
 
     def _use(self, instruction: Instruction) -> Use:
         opcode, gpu = instruction.opcode, self.gpu
