@@ -200,13 +200,7 @@ class Code:
                     requests * gpu.atomic["request"], self._turns(access) * gpu.atomic["sector"]
                 )
             else:
-                is_store = access.operation == "store" and access.width <= 16
-                turns = (
-                    access.half_lines if is_store else requests
-                )  # a write takes one for each half
-                in_l2 = max(turns * gpu.l2[way], sectors * gpu.l2[f"{way}_sector"])
-                merged = min(in_l2, sectors * gpu.l2["shared_sector"])
-                in_l2 -= (in_l2 - merged) * caches.read_in_step(access)
+                in_l2 = _seconds_in_l2(access, flow, caches)
             demands["l2"][line] += in_l2
             demands["dram"][line] += flow.dram_seconds * mixed
             if flow.host_bytes:
@@ -214,6 +208,15 @@ class Code:
                 largest = gpu.curves[direction][-1][0]
                 rate = largest / transfers.across_pcie(gpu, direction, largest)
                 demands["pcie"][line] += max(flow.host_bytes, requests * 2 * SECTOR) / rate
+
+
+def _seconds_in_l2(access: Access, flow: Flow, caches: Caches) -> float:
+    """Of a load or a store. A store takes a turn for each half of a line."""
+    l2, way = caches.gpu.l2, "read" if access.operation == "load" else "write"
+    turns = access.half_lines if way == "write" and access.width <= 16 else flow.l2_requests
+    apart = max(turns * l2[way], flow.l2_sectors * l2[f"{way}_sector"])
+    merged = min(apart, flow.l2_sectors * l2["shared_sector"])
+    return apart - (apart - merged) * caches.read_in_step(access)
 
 
 def _rewriting(access: Access, launch: Launch, gpu: Gpu) -> float:

@@ -225,7 +225,7 @@ class KernelShape:
         slow_parts = {
             line: slow / max(slow, runs.get(self.ptx.blocks[line].first_line, 0.0))
             for line, slow in slow_runs.items()
-            if slow
+            if slow and line in self.ptx.blocks  # or it is in a function of another file
         }
         runs = self.without_spinning(runs)
         calls: dict[str, float] = defaultdict(float, {self.kernel.routines[0].name: warps})

@@ -127,7 +127,6 @@ class Waves:
                     start + self._wave(self.size if self.count == 1 else 1, heavier, longer)
                 )
                 if self.count == 1:
-                    ends.append(
-                        self._with_a_tail(longer, work / critical / self.launch.warps_in_block)
-                    )
+                    mean_warp = work / self.launch.warps_in_block / critical
+                    ends.append(self._with_a_tail(longer, mean_warp))
         return max(ends)
