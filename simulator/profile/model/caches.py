@@ -52,7 +52,7 @@ def _first(reuse: Reuse) -> float:
     return dict(reuse).get(FIRST_TOUCH, 0.0)
 
 
-def _evicted(reuse: Reuse, lines: float, curve: Curve = MISS_CURVE) -> float:
+def _evicted(reuse: Reuse, lines: float, curve: Curve) -> float:
     """Of the touches that are not first ones, those that miss in a cache of so many lines."""
     return sum(
         count * interpolate(curve, 2 ** ((bucket + 0.5) / 2) / lines)
@@ -142,8 +142,7 @@ class Caches:
         fetched = absent * (1 - beside)
         lines, sectors, requests = access.line_reuse, access.sector_reuse, access.request_reuse
         room = self.l1_lines / self.local.warps_under_way(access)
-        is_sweep = self.local.is_alone and not footprints.scattering(access)
-        curve = LOCAL_L1_CURVE if is_sweep else MISS_CURVE
+        curve = LOCAL_L1_CURVE if self.local.fills_l1(access) else MISS_CURVE
         in_request = access.lines / access.requests
         return Flow(
             _first(lines) * fetched + _evicted(lines, room, curve) * (1 - earlier) * (1 - beside),
@@ -167,7 +166,7 @@ class Caches:
             # What a load has had to fetch again is dirty again.
             dropped = min(1.0, self._dropped.get(access.array, 0.0) * sharing)
             if access.ptx_line < self._first_load.get(access.array, 0):  # it only fills the array
-                dropped *= _first(access.sector_reuse) / access.sectors
+                dropped *= footprints.first_touches(access) / access.sectors
             flow.add(footprints.dram_turnaround(self.gpu, dropped * access.half_lines * scattered))
             lines, sectors = (
                 max(lines, dropped * access.lines),

@@ -25,6 +25,10 @@ class LocalMemory:
         is_look_up = access.space == "local" and access.operation == "load" and scattering(access)
         return AHEAD if is_look_up and self.is_written_once else 1.0
 
+    def fills_l1(self, access: Access) -> bool:
+        """Whether it sweeps through L1 with nothing else in the way."""
+        return self.is_alone and not scattering(access)
+
     def fills_l2(self, access: Access) -> bool:
         """Whether it can count on all of L2, which keeps one copy of what only one SM reads. Other
         traffic takes some away, and scattered updates are written back early."""

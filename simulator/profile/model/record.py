@@ -81,18 +81,21 @@ class Access(Site):
         return unused / (SECTOR - self.width) if self.width < SECTOR else 0.0
 
     @property
+    def addresses(self) -> list[int]:
+        """Of the example's active lanes."""
+        return [address for address in self.example if address is not None]
+
+    @property
     def half_lines(self) -> float:
         """That its requests touch, if they fill them as the example does."""
-        addresses = [address for address in self.example if address is not None]
-        ends = [*addresses, *(address + self.width - 1 for address in addresses)]
+        ends = [address + offset for address in self.addresses for offset in (0, self.width - 1)]
         halves, sectors = ({end // unit for end in ends} for unit in (LINE // 2, SECTOR))
         return self.sectors * len(halves) / len(sectors)
 
     @property
     def reach(self) -> int:
         """The bytes over which its requests are spread at the least."""
-        addresses = [address for address in self.example if address is not None]
-        return max(self.first_span, max(addresses) - min(addresses))
+        return max(self.first_span, max(self.addresses) - min(self.addresses))
 
     @property
     def stride(self) -> int | None:

@@ -1,5 +1,6 @@
 // The program tells scripts/profile of each launch and copy, in one line of JSON, and is told how
 // long it would take. SIM_RECORDS names the file to write. SIM_TIMES names the one to read, if any.
+#include <inttypes.h>
 #include "record.h"
 
 static FILE *records, *times;
@@ -57,4 +58,12 @@ int sim_channel_module(const char *ptx) {
     fputs("}", records);
     sim_channel_send();
     return (int)sent.count - 1;
+}
+
+void sim_channel_place(FILE *to, uint32_t site) {
+    const sim_place *place = sim_sites[site].place;
+    const sim_site *source = sim_source_of(site);
+    fprintf(to, "{\"ptx_line\":%" PRIu32 ",\"line\":%d,\"file\":", place ? place->number : 0,
+            source->line);
+    sim_channel_text(to, source->file ? source->file : "");
 }

@@ -92,8 +92,7 @@ typedef struct {
     uint64_t number;
     double weight;  // the blocks that it stands for; 0 if it is not in the sample
     uint64_t work, critical_work, lane_events;
-    uint64_t critical_runs;  // of basic blocks, by the slowest warp from each barrier to the next
-    LIST(uint64_t) critical_runs_of;  // each basic block
+    LIST(uint64_t) critical_runs_of;  // each basic block, by the slowest warp between barriers
     recorded_warp warps[WARPS];
     line_history *lines;  // a hash table
     size_t line_count, line_room;
@@ -117,7 +116,16 @@ sample_place sim_sample_place_of(uint64_t block);  // complete once the launch h
 void sim_sample_took(const recorded_block *block);
 void sim_sample_write(FILE *to);
 
-// tally.c: the counts of each instruction.
+// runs.c: the counts of each basic block.
+void sim_runs_start(void);
+void sim_runs_basic_block(recorded_block *block, recorded_warp *warp, uint32_t site,
+                          uint32_t lanes);
+void sim_runs_slow_path(recorded_block *block, recorded_warp *warp, uint32_t site, uint32_t lanes);
+void sim_runs_slowest_warp(recorded_block *block);
+void sim_runs_block_ends(recorded_block *block);
+void sim_runs_write(FILE *to);
+
+// tally.c: the counts of each memory instruction.
 typedef struct {
     uint32_t site, lanes;
     memory_space space;
@@ -127,12 +135,7 @@ typedef struct {
 } warp_request;
 access_tally *sim_tally_numbered(uint32_t number);
 void sim_tally_starts(void);
-void sim_tally_basic_block(recorded_block *block, recorded_warp *warp, uint32_t site,
-                           uint32_t lanes);
-void sim_tally_slow_path(recorded_block *block, recorded_warp *warp, uint32_t site, uint32_t lanes);
 void sim_tally_request(recorded_block *block, recorded_warp *warp, const warp_request *request);
-void sim_tally_slowest_warp(recorded_block *block);
-void sim_tally_block_ends(recorded_block *block);
 void sim_tally_write(FILE *to);
 
 // reuse.c: how soon a block comes back to a line.
@@ -158,6 +161,7 @@ void sim_stragglers_write(FILE *to);
 FILE *sim_channel_open(void);  // null if nobody listens
 double sim_channel_send(void);
 void sim_channel_text(FILE *to, const char *text);
+void sim_channel_place(FILE *to, uint32_t site);  // opens an object with its lines and file
 int sim_channel_module(const char *ptx);
 
 #endif

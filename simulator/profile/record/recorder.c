@@ -113,13 +113,13 @@ static void take_instruction(uint64_t key, const uint64_t *accesses, uint32_t la
     uint64_t first = accesses[sim_first(lanes)];
     block->lane_events += __builtin_popcount(lanes);
     if (!first) {
-        sim_tally_basic_block(block, warp, site_of_code(key), lanes);
+        sim_runs_basic_block(block, warp, site_of_code(key), lanes);
         return;
     }
     if (first <= RARE_OPERANDS) {
         uint32_t slow = 0;
         SIM_FOR_LANES(lane, lanes) slow |= (uint32_t)(accesses[lane] == RARE_OPERANDS) << lane;
-        if (slow) sim_tally_slow_path(block, warp, site_of_code(key), slow);
+        if (slow) sim_runs_slow_path(block, warp, site_of_code(key), slow);
         return;
     }
     warp_request request = {.site = site_in_key(key),
@@ -147,7 +147,7 @@ static void barrier_opens(sim_block *running) {
     recorded_block *waiting = blocks[running->slot];
     if (waiting->weight == 0) return;
     sim_reuse_interleave(waiting);
-    sim_tally_slowest_warp(waiting);
+    sim_runs_slowest_warp(waiting);
 }
 
 static void block_runs(sim_block *running, bool starts) {
@@ -157,7 +157,6 @@ static void block_runs(sim_block *running, bool starts) {
         (*slot)->number = running->number;
         (*slot)->weight = earlier_record < 0 ? sim_sample_place_of(running->number).weight : 0;
         (*slot)->work = (*slot)->critical_work = (*slot)->lane_events = 0;
-        (*slot)->critical_runs = 0;
         for (int w = 0; w < sim_warp_count(running); w++)
             memset((*slot)->warps[w].came_with, 0, sizeof(*slot)->warps[w].came_with);
     }
@@ -173,9 +172,9 @@ static void block_ends(sim_block *running) {
     if (!block) return;
     barrier_opens(running);
     sim_reuse_block_ends(block);
-    sim_tally_block_ends(block);
-    sim_sample_took(block);
     sim_stragglers_compare_with(block);
+    sim_runs_block_ends(block);
+    sim_sample_took(block);
     if (block->number == 0) {
         double events = (double)block->lane_events * (double)running->grid->block_count;
         launch_events.items[launch_events.count - 1] = events;
@@ -205,6 +204,7 @@ static void grid_starts(sim_grid *grid) {
     }
     *APPEND(launch_events) = 0;
     sim_sample_starts(grid);
+    sim_runs_start();
     sim_tally_starts();
 }
 
@@ -219,6 +219,7 @@ static void write_launch(FILE *to, const sim_grid *grid) {
             grid->blocks.y, grid->blocks.z, grid->threads.x, grid->threads.y, grid->threads.z,
             grid->shared_bytes);
     sim_sample_write(to);
+    sim_runs_write(to);
     sim_tally_write(to);
     sim_footprint_write(to, grid);
     sim_contention_write(to);

@@ -31,7 +31,8 @@ void sim_stragglers_start(void) {
 }
 
 void sim_stragglers_compare_with(const recorded_block *block) {
-    sampled_runs += (double)block->critical_runs;
+    for (size_t b = 0; b < block->critical_runs_of.count; b++)
+        sampled_runs += (double)block->critical_runs_of.items[b];
     sampled_blocks++;
 }
 

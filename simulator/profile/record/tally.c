@@ -1,16 +1,14 @@
-// Adds up what each basic block and each memory instruction does, a warp at a time.
+// Adds up what each memory instruction does, a warp at a time.
 #include <inttypes.h>
 
 #include "../requests.h"
 #include "record.h"
 
 static LIST(access_tally) accesses;
-static LIST(basic_block_tally) basic_blocks;
-static uint64_t most_critical_work;  // of any block so far
 
 // For each site, 1 + the numbers of its tallies. A generic pointer may reach several spaces.
 typedef struct {
-    uint32_t basic_block, slow_path, access[SPACES][OPERATIONS];
+    uint32_t access[SPACES][OPERATIONS];
 } site_tallies;
 static site_tallies *tallies_at;
 
@@ -19,90 +17,7 @@ access_tally *sim_tally_numbered(uint32_t number) { return &accesses.items[numbe
 void sim_tally_starts(void) {
     if (!tallies_at) tallies_at = sim_need(calloc(SIM_MOST_SITES, sizeof *tallies_at));
     FOR_EACH(a, accesses) tallies_at[a->site] = (site_tallies){0};
-    FOR_EACH(b, basic_blocks) tallies_at[b->site] = (site_tallies){0};
-    accesses.count = basic_blocks.count = most_critical_work = 0;
-}
-
-// If these lanes left some behind at the end of their last basic block, its branch diverged.
-static void note_divergence(recorded_warp *warp, uint32_t lanes, double weight) {
-    int first = sim_first(lanes);
-    uint32_t together = warp->came_with[first];
-    if (!(together & ~lanes)) return;
-    basic_block_tally *branch = &basic_blocks.items[warp->came_from[first]];
-    branch->divergent_runs += weight;
-    if (branch->example_part == branch->example_lanes ||
-        __builtin_popcount(together) > __builtin_popcount(branch->example_lanes)) {
-        branch->example_lanes = together;
-        branch->example_part = together & lanes;
-    }
-    SIM_FOR_LANES(lane, together) warp->came_with[lane] = 0;
-}
-
-// Returns the number of its tally.
-static uint32_t count_run(const recorded_block *block, recorded_warp *warp, uint32_t site,
-                          bool is_slow_path, uint32_t lanes) {
-    uint32_t *known = is_slow_path ? &tallies_at[site].slow_path : &tallies_at[site].basic_block;
-    if (!*known) {
-        *APPEND(basic_blocks) = (basic_block_tally){.site = site,
-                                                    .is_slow_path = is_slow_path,
-                                                    .example_lanes = lanes,
-                                                    .example_part = lanes};
-        *known = basic_blocks.count;
-    }
-    uint32_t number = *known - 1;
-    basic_blocks.items[number].runs += block->weight;
-    basic_blocks.items[number].lanes += block->weight * __builtin_popcount(lanes);
-    while (warp->runs.count <= number) *APPEND(warp->runs) = 0;
-    warp->runs.items[number]++;
-    return number;
-}
-
-void sim_tally_slow_path(recorded_block *block, recorded_warp *warp, uint32_t site,
-                         uint32_t lanes) {
-    enum { BASIC_BLOCKS_IN_IT = 6 };
-    count_run(block, warp, site, true, lanes);
-    warp->work += BASIC_BLOCKS_IN_IT;
-}
-
-void sim_tally_basic_block(recorded_block *block, recorded_warp *warp, uint32_t site,
-                           uint32_t lanes) {
-    uint32_t number = count_run(block, warp, site, false, lanes);
-    note_divergence(warp, lanes, block->weight);
-    SIM_FOR_LANES(lane, lanes) {
-        warp->came_from[lane] = number;
-        warp->came_with[lane] = lanes;
-    }
-    warp->work++;
-    warp->in_batch = false;
-}
-
-// A block gets from one barrier to the next as fast as its slowest warp.
-void sim_tally_slowest_warp(recorded_block *block) {
-    recorded_warp *slowest = block->warps;
-    for (recorded_warp *warp = block->warps; warp != block->warps + WARPS; warp++)
-        if (warp->work > slowest->work) slowest = warp;
-    while (block->critical_runs_of.count < slowest->runs.count)
-        *APPEND(block->critical_runs_of) = 0;
-    for (size_t b = 0; b < slowest->runs.count; b++) {
-        block->critical_runs_of.items[b] += slowest->runs.items[b];
-        basic_blocks.items[b].critical_runs += block->weight * slowest->runs.items[b];
-        block->critical_runs += slowest->runs.items[b];
-    }
-    block->critical_work += slowest->work;
-    for (recorded_warp *warp = block->warps; warp != block->warps + WARPS; warp++) {
-        block->work += warp->work;
-        warp->work = warp->runs.count = 0;
-    }
-}
-
-void sim_tally_block_ends(recorded_block *block) {
-    if (block->critical_work > most_critical_work) {
-        most_critical_work = block->critical_work;
-        for (size_t b = 0; b < basic_blocks.count; b++)
-            basic_blocks.items[b].longest_runs =
-                b < block->critical_runs_of.count ? block->critical_runs_of.items[b] : 0;
-    }
-    block->critical_runs_of.count = 0;
+    accesses.count = 0;
 }
 
 static uint32_t number_of_tally(const warp_request *r) {
@@ -237,14 +152,6 @@ void sim_tally_request(recorded_block *block, recorded_warp *warp, const warp_re
     }
 }
 
-static void write_place(FILE *to, uint32_t site) {
-    const sim_place *place = sim_sites[site].place;
-    const sim_site *source = sim_source_of(site);
-    fprintf(to, "{\"ptx_line\":%" PRIu32 ",\"line\":%d,\"file\":", place ? place->number : 0,
-            source->line);
-    sim_channel_text(to, source->file ? source->file : "");
-}
-
 static void write_reuse(FILE *to, const char *name, const double *buckets) {
     const char *comma = "";
     fprintf(to, ",\"%s\":[", name);
@@ -266,7 +173,7 @@ static int example_wavefronts(const access_tally *a, size_t width) {
 static void write_access(FILE *to, const access_tally *a) {
     static const char *const spaces[] = {"global", "shared", "constant", "local"};
     static const char *const operations[] = {"load", "store", "atomic"};
-    write_place(to, a->site);
+    sim_channel_place(to, a->site);
     fprintf(to, ",\"space\":\"%s\",\"operation\":\"%s\",\"width\":%u,\"array\":%" PRIuPTR,
             spaces[a->space], operations[a->operation], a->width,
             a->array ? (uintptr_t)a->array->start : 0);
@@ -290,27 +197,7 @@ static void write_access(FILE *to, const access_tally *a) {
     }
 }
 
-static void write_runs(FILE *to, const char *name, bool of_slow_paths) {
-    const char *comma = "";
-    fprintf(to, ",\"%s\":[", name);
-    FOR_EACH(b, basic_blocks) {
-        if (b->is_slow_path != of_slow_paths) continue;
-        fputs(comma, to);
-        comma = ",";
-        write_place(to, b->site);
-        fprintf(to,
-                ",\"runs\":%.9g,\"lanes\":%.9g,\"critical_runs\":%.9g,\"divergent_runs\":%.9g"
-                ",\"longest_runs\":%" PRIu64 ",\"example_lanes\":%" PRIu32
-                ",\"example_part\":%" PRIu32 "}",
-                b->runs, b->lanes, b->critical_runs, b->divergent_runs, b->longest_runs,
-                b->example_lanes, b->example_part);
-    }
-    fputs("]", to);
-}
-
 void sim_tally_write(FILE *to) {
-    write_runs(to, "basic_blocks", false);
-    write_runs(to, "slow_paths", true);
     fputs(",\"accesses\":[", to);
     FOR_EACH(a, accesses) {
         if (a != accesses.items) fputs(",", to);
