@@ -172,7 +172,7 @@ static void block_ends(sim_block *running) {
     if (!block) return;
     barrier_opens(running);
     sim_reuse_block_ends(block);
-    sim_stragglers_compare_with(block);
+    sim_stragglers_compare_with(block);  // before the next call clears its critical runs
     sim_runs_block_ends(block);
     sim_sample_took(block);
     if (block->number == 0) {

@@ -24,7 +24,7 @@ Data = dict[str, Any]
 def _access_view(copies: list[Access]) -> Data:
     """Addresses count from the start of a line, as a script cannot hold all of their bits."""
     access, requests = copies[0], sum(copy.requests for copy in copies)
-    lowest = min(address for address in access.example if address is not None) // LINE * LINE
+    lowest = min(access.addresses) // LINE * LINE
     if access.is_cached:
         unit, costs = "sectors", [(c.sectors, findings.ideal_sectors(c)) for c in copies]
     else:
